@@ -1,0 +1,35 @@
+"""The result of decoding one sentence, from either engine."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+
+class Phrase(NamedTuple):
+    """One step of a phrase-based derivation: it translates the source positions start to stop - 1."""
+
+    start: int
+    stop: int
+    length: int  # of the target side, in words
+
+
+class Derivation(NamedTuple):
+    """How a translation came about."""
+
+    phrases: Sequence[Phrase]  # in target order; none in chart search
+    alignment: Sequence[tuple[int, int]]  # (source, target) positions in the sentence, phrase by phrase
+    copied: Sequence[int]  # the target positions that hold unknown source words
+
+
+@dataclass(slots=True)
+class NBest:
+    """Translations, best first. There are none if no derivation covers the input."""
+
+    texts: list[str]  # target words joined by single blanks
+    scores: list[float]
+    features: NDArray[np.float64]  # a row per translation, a column per value of ModelSpec.features
+    derivations: Sequence[Derivation]  # worked out when read
+    unknown_words: Sequence[str]  # every source word that was given an unknown-word option

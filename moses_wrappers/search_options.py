@@ -1,0 +1,30 @@
+"""The Moses options that decide which translations are found."""
+
+from dataclasses import dataclass
+from enum import IntEnum
+
+
+class Algorithm(IntEnum):
+    STACK = 0
+    CUBE_PRUNING = 1
+    CHART = 3
+
+
+@dataclass(frozen=True, kw_only=True)
+class SearchOptions:
+    """Each field is the Moses flag of that name, with Moses's default and its meaning of 0."""
+
+    algorithm: Algorithm = Algorithm.STACK
+    stack: int = 200
+    stack_diversity: int = 0
+    beam_threshold: float = 0.00001
+    cube_pruning_pop_limit: int = 1000
+    cube_pruning_diversity: int = 0
+    distortion_limit: int = -1
+    early_distortion_cost: bool = False
+    max_phrase_length: int = 20
+    max_trans_opt_per_coverage: int = 5000
+    translation_option_threshold: float = 0.0
+    rule_limit: int = 5000
+    drop_unknown: bool = False
+    n_best_factor: int = 20

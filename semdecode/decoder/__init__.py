@@ -1,0 +1,1 @@
+"""The decoder: tables, translation options, search and n-best lists."""

@@ -1,0 +1,1 @@
+"""Phrase, rule and reordering tables in the form that the decoder maps."""

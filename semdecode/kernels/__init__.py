@@ -1,0 +1,1 @@
+"""What every Numba kernel builds on: compilation, structs, memory and hashing."""

@@ -1,0 +1,61 @@
+"""The decorators that compile Python functions with Numba.
+
+A `kernel` is called from Python: it releases the GIL and its machine code is kept on disk. A `routine` or an `inline`
+function is called from kernels only.
+"""
+
+import functools
+import hashlib
+import logging
+import re
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+import numba
+from numba.extending import register_jitable
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+_OPTIONS = {"error_model": "numpy", "no_cfunc_wrapper": True}
+_IMPORT = re.compile(rb"^from (semdecode\.[\w.]+) import", re.MULTILINE)
+
+
+def kernel(function: F) -> F:
+    # Numba notices edits to a kernel's own file only, but names the compiled files after the function.
+    function.__qualname__ += "_" + _source_digest(function.__module__)
+    try:
+        return cast(F, numba.njit(function, nogil=True, cache=True, **_OPTIONS))
+    except RuntimeError:
+        _warn_of_slow_start()
+        return cast(F, numba.njit(function, nogil=True, **_OPTIONS))
+
+
+def routine(function: F) -> F:
+    return cast(F, register_jitable(**_OPTIONS)(function))
+
+
+def inline(function: F) -> F:
+    return cast(F, register_jitable(forceinline=True, **_OPTIONS)(function))
+
+
+@functools.cache
+def _source(module: str) -> bytes:
+    return Path(str(sys.modules[module].__file__)).read_bytes()
+
+
+@functools.cache
+def _source_digest(module: str) -> str:
+    """Hash a module and all that it imports, directly or not, with `from semdecode.x.y import z`."""
+    modules = [module]
+    for name in modules:
+        modules += {found.decode() for found in _IMPORT.findall(_source(name))}.difference(modules)
+    return hashlib.sha256(b"".join(map(_source, sorted(modules)))).hexdigest()[:12]
+
+
+@functools.cache
+def _warn_of_slow_start() -> None:
+    logging.getLogger(__name__).warning(
+        "compiled code cannot be saved, so every start is slow; set NUMBA_CACHE_DIR to a folder that you can write to"
+    )

@@ -1,0 +1,1 @@
+"""Files that are written whole, mapped into memory and cached."""

@@ -1,0 +1,31 @@
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def shared():
+    """The folder of recorded Moses output and real data that may lie beside the checkout."""
+    folder = Path(__file__).resolve().parents[2] / "shared"
+    if not folder.is_dir():
+        pytest.skip("../shared, with the recorded Moses output, is absent")
+    return folder
+
+
+@pytest.fixture(scope="session")
+def moses_bin():
+    if "MOSES_BIN" not in os.environ:
+        pytest.skip("MOSES_BIN does not name a folder of real Moses programs")
+    return Path(os.environ["MOSES_BIN"])
+
+
+@pytest.fixture(scope="session", autouse=True)
+def private_cache(tmp_path_factory):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("SEMDECODE_CACHE", str(tmp_path_factory.mktemp("cache")))
+        yield
