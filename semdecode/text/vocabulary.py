@@ -1,9 +1,16 @@
 """Words and their ids."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import pairwise
+from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
+
+from semdecode.storage.arrays import load_array, save_array
+
+_ARRAYS = ("text", "offsets", "hashes")
 
 
 @dataclass(frozen=True)
@@ -19,3 +26,16 @@ class Vocabulary:
 
     def __getitem__(self, word: int) -> str:
         return self.text[self.offsets[word] : self.offsets[word + 1]].tobytes().decode()
+
+    def __iter__(self) -> Iterator[str]:
+        text = self.text.tobytes()
+        return (text[start:stop].decode() for start, stop in pairwise(self.offsets.tolist()))
+
+
+def save_vocabulary(folder: Path, name: str, vocabulary: Vocabulary) -> None:
+    for array in _ARRAYS:
+        save_array(folder, f"{name}.{array}", getattr(vocabulary, array))
+
+
+def load_vocabulary(folder: Path, name: str) -> Vocabulary:
+    return Vocabulary(*(load_array(folder, f"{name}.{array}") for array in _ARRAYS))
