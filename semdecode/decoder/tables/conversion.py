@@ -1,0 +1,84 @@
+"""Converting a text table to the stored form, a block of lines at a time."""
+
+import re
+from collections.abc import Callable
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from moses_wrappers.errors import UserError
+from semdecode.decoder.tables.parsing import parse_rows
+from semdecode.decoder.tables.stored import Kind, Phrases, TableWriter, floored_logs
+from semdecode.text.interning import VocabularyBuilder
+from semdecode.text.lines import read_blocks
+
+_ALIGNMENT_POINT = re.compile(r"0*([0-9]{1,9})-0*([0-9]{1,9})")
+_MALFORMED = 2**31 - 1  # as a position, it lies outside every phrase
+
+_Reading = tuple[str, int, int]
+
+
+def convert_table(path: Path, folder: Path, columns: int, kind: Kind, factor_delimiter: str) -> None:
+    """Fill `folder` from a text table. Only the vocabularies are held in memory."""
+
+    def read_word(word: str) -> _Reading:
+        is_label = word[0] == "[" and word[-1] == "]"
+        # With one factor, Moses reads a|b as a in a phrase table, but keeps it whole in a reordering table.
+        return word.split(factor_delimiter)[0] if factor_delimiter and kind == "phrases" else word, is_label, 0
+
+    sides, alignments = (_Strings(read_word), _Strings(read_word)), _Strings(_read_alignment)
+    with TableWriter(folder, kind, columns) as writer:
+        for block in read_blocks(path):
+            rows = parse_rows(block, path, columns, kind)
+            phrases, limits = [], []
+            for strings, spans, lengths in zip(sides, rows.words, rows.lengths, strict=True):
+                words, notes = strings.read(block.data, spans[: lengths.sum()])
+                phrases.append(Phrases(words, np.ascontiguousarray(lengths)))
+                ends_in_label = np.append(0, notes[:, 0])[lengths.cumsum()] * (lengths > 0)
+                limits.append(lengths - ends_in_label)
+            ids = None
+            if kind == "phrases":
+                ids, last_positions = alignments.read(block.data, rows.alignments)
+                for row in np.flatnonzero((last_positions >= np.column_stack(limits)).any(axis=1))[:1]:
+                    text = block.data[slice(*rows.alignments[row])].tobytes().decode().strip()[:80]
+                    message = (
+                        f"the alignment {text!r} does not fit {limits[0][row]} source and {limits[1][row]} target"
+                        " words; expected points such as 0-0, counted from 0, in the field after the scores"
+                    )
+                    raise UserError(message, path, block.first_line + int(rows.lines[row]))
+            writer.append(phrases[0], phrases[1], floored_logs(rows.probabilities), ids)
+        writer.finish(*(strings.clean.vocabulary() for strings in (*sides, alignments)))
+
+
+def _read_alignment(text: str) -> _Reading:
+    """An alignment with single blanks and no repeats, and its last source and target position."""
+    matches = [_ALIGNMENT_POINT.fullmatch(point) for point in text.split()]
+    if not matches:
+        return "", -1, -1
+    if not all(matches):
+        return "", _MALFORMED, _MALFORMED
+    sources, targets = zip(*dict.fromkeys(match.groups() for match in matches if match), strict=True)
+    return " ".join(map("{}-{}".format, sources, targets)), max(map(int, sources)), max(map(int, targets))
+
+
+class _Strings:
+    """Interns strings in a clean form. Python looks at each distinct one once, and notes two numbers about it."""
+
+    def __init__(self, read: Callable[[str], _Reading]) -> None:
+        self.clean = VocabularyBuilder()
+        self._read = read
+        self._raw = VocabularyBuilder()
+        self._known = np.empty((1, 3), np.int32)  # per raw string: the clean id and the notes
+
+    def read(self, data: NDArray[np.uint8], spans: NDArray[np.int64]) -> tuple[NDArray[np.int32], NDArray[np.int32]]:
+        before = len(self._raw)
+        ids = self._raw.intern(data, spans)
+        raw = self._raw.vocabulary()
+        if len(raw) > len(self._known):
+            self._known = np.resize(self._known, (2 * len(raw), 3))
+        if len(raw) > before:
+            strings, *notes = zip(*(self._read(raw[new]) for new in range(before, len(raw))), strict=True)
+            self._known[before : len(raw)] = np.column_stack((self.clean.intern_words(strings), *notes))
+        known = self._known.take(ids, axis=0)
+        return known[:, 0], known[:, 1:]
