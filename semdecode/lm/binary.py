@@ -3,7 +3,6 @@
 import enum
 import mmap
 import struct
-from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -61,10 +60,13 @@ class BinaryFile:
     data: NDArray[np.uint8]
     header: Header
 
+    def check_size(self, size: int) -> None:
+        _check_size(self.path, self.data, size)
+
     def check_end(self, end: int) -> None:
         """Check that the tables can end at this offset, as the header implies."""
         first_word = b"<unk>\0" if self.header.has_words else b""
-        _check_size(self.path, self.data, end + len(first_word))
+        self.check_size(end + len(first_word))
         if self.data[end : end + len(first_word)].tobytes() != first_word:
             raise damaged(self.path, "its tables do not have the sizes that its header gives")
 
@@ -107,29 +109,29 @@ def _check_size(path: Path, data: NDArray[np.uint8], size: int) -> None:
         raise UserError(f"this KenLM binary is cut short: {cause}; copy or build it again", path)
 
 
-def section_end(section: Section) -> int:
+def _end(section: Section) -> int:
     return section.offset + section.records * section.record_size
 
 
-def probing_sections(header: Header) -> Sequence[Section]:
+def bucket_count(entries: int, multiplier: float) -> int:
+    return max(entries + 1, int(np.float32(multiplier) * np.float32(entries)))
+
+
+def _probing_sections(header: Header) -> list[Section]:
     """The vocabulary, then the n-grams by order."""
-
-    def buckets(count: int) -> int:
-        return max(count + 1, int(np.float32(header.multiplier) * np.float32(count)))
-
-    words, *middle, longest = header.counts
+    words, *middle, longest = (bucket_count(count, header.multiplier) for count in header.counts)
     weights = 12 if header.kind == Kind.PROBING_WITH_REST_COSTS else 8
-    shapes = [(words + 1, weights), *((buckets(count), 8 + weights) for count in middle), (buckets(longest), 12)]
-    sections = [Section(header.size + VOCABULARY_HEADER.size, buckets(words), 12)]
+    shapes = [(header.counts[0] + 1, weights), *((buckets, 8 + weights) for buckets in middle), (longest, 12)]
+    sections = [Section(header.size + VOCABULARY_HEADER.size, words, 12)]
     for records, record_size in shapes:
-        sections.append(Section(section_end(sections[-1]), records, record_size))
+        sections.append(Section(_end(sections[-1]), records, record_size))
     return sections
 
 
 def probing_model(file: BinaryFile) -> ProbingModel:
     """View a probing binary in place. Every section lies inside the file; what the sections hold is not checked."""
-    vocabulary, *ngrams = probing_sections(file.header)
-    file.check_end(section_end(ngrams[-1]))
+    vocabulary, *ngrams = _probing_sections(file.header)
+    file.check_end(_end(ngrams[-1]))
     version, ids = VOCABULARY_HEADER.unpack_from(file.data.data, file.header.size)
     if version != 0 or not 0 < ids <= ngrams[0].records:
         raise damaged(file.path, "its vocabulary does not match its header")
