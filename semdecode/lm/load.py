@@ -8,7 +8,7 @@ from pathlib import Path
 from moses_wrappers.errors import UserError
 from semdecode.lm.arpa import read_arpa
 from semdecode.lm.binary import MAGIC, open_binary, probing_model
-from semdecode.lm.ngrams import NgramStream
+from semdecode.lm.ngrams import NgramStream, with_progress
 from semdecode.lm.probing import ProbingModel
 from semdecode.lm.probing_writer import KENLM_MULTIPLIER, write_probing
 from semdecode.lm.scratch import Scratch, scratch_in
@@ -45,7 +45,7 @@ def load_lm(path: Path) -> ProbingModel:
         return _converted(path, lambda scratch: read_arpa(path, scratch))
     file = open_binary(path)
     if file.header.kind.is_trie:
-        return _converted(path, lambda scratch: read_trie(file, scratch))
+        return _converted(path, lambda scratch: with_progress(read_trie(file, scratch), f"reading {path.name}"))
     return probing_model(file)
 
 

@@ -6,6 +6,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from semdecode.progress import progress
+
 MAX_ORDER = 255
 """A KenLM binary holds the order in one byte."""
 
@@ -34,3 +36,13 @@ class NgramStream(NamedTuple):
 
 def batch_slices(size: int) -> Iterator[slice]:
     return (slice(start, min(start + BATCH_SIZE, size)) for start in range(0, size, BATCH_SIZE))
+
+
+def with_progress(model: NgramStream, description: str) -> NgramStream:
+    def batches() -> Iterator[Ngrams]:
+        with progress(description, sum(model.counts), " n-grams") as advance:
+            for ngrams in model.batches:
+                yield ngrams
+                advance(len(ngrams.words))
+
+    return model._replace(batches=batches())

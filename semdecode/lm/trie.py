@@ -52,12 +52,12 @@ class _Level:
 
     def pointers(self, records: NDArray[np.int64]) -> NDArray[np.int64]:
         low = self._field(records, self.word_bits + self.prob.bits + self.backoff.bits, self.pointer_bits)
-        return (np.searchsorted(self.steps, records, side="right") - 1) << self.pointer_bits | low
+        return ((np.searchsorted(self.steps, records, side="right") - 1) << self.pointer_bits) | low
 
     def _field(self, records: NDArray[np.int64], offset: int, bits: int) -> NDArray[np.int64]:
         windows: NDArray[np.int64] = np.ndarray(len(self.packed) - 7, "<i8", self.packed, strides=(1,))
         at = records * (self.word_bits + self.prob.bits + self.backoff.bits + self.pointer_bits) + offset
-        return windows[at >> 3] >> (at & 7) & (1 << bits) - 1
+        return np.asarray((windows[at >> 3] >> (at & 7)) & ((1 << bits) - 1))
 
 
 class _Cursor:
@@ -122,10 +122,11 @@ def _read_steps(cursor: _Cursor, records: int, max_pointer: int) -> tuple[int, N
     if version != 0:
         raise damaged(cursor.file.path, "its pointer compression is of an unknown kind")
     bits = max_pointer.bit_length()
-    removed = min(range(min(bits, max_removed) + 1), key=lambda cut: 64 * (max_pointer >> bits - cut) - records * cut)
-    steps = cursor.take((max_pointer >> bits - removed) + 1, "<i8")
+    choices = range(bits, max(0, bits - max_removed) - 1, -1)
+    kept = min(choices, key=lambda kept: 64 * (max_pointer >> kept) + records * kept)  # not stored, so chosen again
+    steps = cursor.take((max_pointer >> kept) + 1, "<i8")
     cursor.take(7 - padding)
-    return bits - removed, steps
+    return kept, steps
 
 
 def _list_ngrams(file: BinaryFile, unigrams: NDArray[Any], levels: list[_Level], scratch: Scratch) -> Iterator[Ngrams]:
