@@ -96,7 +96,7 @@ class _Tables:
 
     def _weights(self, words: NDArray[np.int32]) -> NDArray[np.float32]:
         if words.shape[1] == 1:
-            return self.unigrams.take(words[:, 0], axis=0)
+            return np.asarray(self.unigrams[words[:, 0]])
         return self.longer[words.shape[1] - 2].fetch(_keys(words)).view(np.float32)
 
 

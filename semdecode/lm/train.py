@@ -7,11 +7,11 @@ import numpy as np
 
 from moses_wrappers.errors import UserError
 from semdecode.lm.arpa_writer import write_arpa
-from semdecode.lm.counting import END_ID, mark_sentences
+from semdecode.lm.counting import END_ID, MarkedText, mark_sentences
 from semdecode.lm.kneser_ney import estimate
 from semdecode.lm.ngrams import MAX_ORDER, with_progress
 from semdecode.lm.probing_writer import write_probing
-from semdecode.lm.scratch import scratch_in
+from semdecode.lm.scratch import Scratch, scratch_in
 from semdecode.storage.atomic import atomic_file
 from semdecode.text.corpus import Corpus, read_corpus
 from semdecode.text.lines import Source, name_of
@@ -26,14 +26,7 @@ def train_lm(texts: Sequence[Corpus | Source], out: Path, order: int = 5, memory
     if not 1 <= order <= MAX_ORDER:
         raise UserError(f"the order of an n-gram model must be from 1 to {MAX_ORDER}, not {order}")
     with atomic_file(out) as file, scratch_in(_spill_folder(out), memory // 2) as scratch:
-        corpora = [
-            source if isinstance(source, Corpus) else read_corpus(source, scratch.folder / f"text-{number}")
-            for number, source in enumerate(texts)
-        ]
-        text = mark_sentences(corpora, scratch)
-        if len(text.vocabulary) == END_ID + 1:
-            names = ", ".join(name_of(source) for source in texts if not isinstance(source, Corpus))
-            raise UserError("there are no words to train a language model on", names or None)
+        text = _read_texts(texts, scratch)
         model = with_progress(estimate(text, order, scratch), f"writing {out.name}")
         if out.suffix.lower() in (".arpa", ".gz"):
             write_arpa(model, text.vocabulary, file)
@@ -41,6 +34,18 @@ def train_lm(texts: Sequence[Corpus | Source], out: Path, order: int = 5, memory
             spellings = np.insert(text.vocabulary.text, text.vocabulary.offsets[1:], 0).tobytes()
             write_probing(model, file, scratch, spellings=spellings)
     return model.counts
+
+
+def _read_texts(texts: Sequence[Corpus | Source], scratch: Scratch) -> MarkedText:
+    corpora = [
+        source if isinstance(source, Corpus) else read_corpus(source, scratch.folder / f"text-{number}")
+        for number, source in enumerate(texts)
+    ]
+    text = mark_sentences(corpora, scratch)
+    if len(text.vocabulary) == END_ID + 1:
+        names = ", ".join(name_of(source) for source in texts if not isinstance(source, Corpus))
+        raise UserError("there are no words to train a language model on", names or None)
+    return text
 
 
 def _spill_folder(out: Path) -> Path | None:

@@ -115,3 +115,18 @@ def test_bad_input_leaves_the_earlier_model(tmp_path, text, order, message):
     with pytest.raises(UserError, match=message):
         train_lm([tmp_path / "text"], tmp_path / "lm.arpa", order)
     assert (tmp_path / "lm.arpa").read_text() == "earlier"
+
+
+@pytest.mark.parametrize("name", ["lm.arpa", "lm.binary"])
+def test_moses_loads_the_model(moses_bin, tmp_path, name):
+    train_lm([DATA / "sentences.txt"], tmp_path / name, 4)
+    (tmp_path / "table").write_text("x ||| the rain is on time ||| 1\n")
+    (tmp_path / "moses.ini").write_text(
+        "[input-factors]\n0\n[mapping]\n0 T 0\n[feature]\nUnknownWordPenalty\n"
+        "PhraseDictionaryMemory name=TM num-features=1 path=table input-factor=0 output-factor=0\n"
+        f"KENLM name=LM factor=0 path={name}\n[weight]\nUnknownWordPenalty0= 1\nTM= 1\nLM= 1\n"
+    )
+    command = [moses_bin / "moses", "-f", "moses.ini", "-n-best-list", "-", "1"]
+    best = subprocess.run(command, input="x\n", cwd=tmp_path, text=True, check=True, capture_output=True).stdout
+    log10_probs, _ = score_words(load_lm(tmp_path / name), best.split("|||")[1].split())
+    assert float(best.split("|||")[3]) == pytest.approx(log10_probs.sum() * np.log(10), rel=1e-5)
