@@ -71,7 +71,7 @@ def parse_arguments(arguments: Sequence[str]) -> list[tuple[str, list[str]]]:
     Of a repeated flag the first counts, and a short spelling overrides the long one.
     """
     given: dict[str, list[str]] = {}
-    values = None
+    values: list[str] | None = None
     for argument in arguments:
         if is_flag(argument):
             values = []

@@ -9,7 +9,7 @@ from moses_wrappers.errors import UserError
 from moses_wrappers.settings import Settings
 
 MAX_NBEST_SIZE = 100_000
-MAX_MBR_SIZE = 5_000  # every candidate is compared with every other
+MAX_MBR_SIZE = 2_000  # every candidate is compared with every other
 
 XmlMode: TypeAlias = Literal["pass-through", "ignore", "inclusive", "exclusive", "constraint"]
 

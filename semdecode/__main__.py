@@ -1,0 +1,5 @@
+import sys
+
+from semdecode.cli import main
+
+sys.exit(main())
