@@ -27,4 +27,4 @@ class SearchOptions:
     translation_option_threshold: float = 0.0
     rule_limit: int = 5000
     drop_unknown: bool = False
-    n_best_factor: int = 20
+    n_best_factor: int | None = 20  # None, which Moses lacks, looks as far as it takes to fill a distinct list

@@ -20,7 +20,7 @@ class ArenaFullError(MemoryError):
 class Arena(Struct):
     memory: Ptr[u8]
     size: i64
-    used: i64
+    used: i64  # beyond the size after ArenaFullError
 
 
 def make_arena(size: int) -> Arena:
@@ -40,9 +40,9 @@ def _allocator(arena: Any, fixed_size: int, step: int) -> Any:
         size = builder.and_(builder.add(builder.mul(values[2], word(step)), word(fixed_size + 7)), word(-8))
         start = builder.load(field("used", word))
         stop = builder.add(start, size)
+        builder.store(stop, field("used", word))
         with cgutils.if_unlikely(builder, builder.icmp_unsigned(">", stop, builder.load(field("size", word)))):
             context.call_conv.return_user_exc(builder, ArenaFullError, ())
-        builder.store(stop, field("used", word))
         return builder.gep(builder.load(field("memory", cgutils.voidptr_t)), [start])
 
     return emit

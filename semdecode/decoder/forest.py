@@ -1,0 +1,30 @@
+"""What a search leaves behind: every way that it kept of reaching each hypothesis."""
+
+from semdecode.decoder.options.option import Option
+from semdecode.decoder.options.spans import Span
+from semdecode.kernels.keymap import Item
+from semdecode.kernels.structs import Struct, Tail, f64, i32
+
+
+class Node(Struct):
+    """Derivations that no later step can tell apart, except by the forward reordering scores of their last option.
+
+    So a node has a best score for each class that the next step may fall in.
+    """
+
+    arcs: "Arc"  # null in the node that a phrase-based search starts from
+    rankings: Item  # belongs to n-best extraction; null until then
+    scores: Tail[f64]  # per forward class, with that forward score counted
+
+
+class Arc(Struct):
+    """An option applied to earlier nodes: to the previous one in phrase-based search, to one per gap in a chart."""
+
+    next: "Arc"  # into the same node
+    score: f64  # of the best derivation that ends with this arc, before any forward score
+    option: Option
+    span: Span
+    orientation: i32
+    distortion: i32  # the feature's value
+    arity: i32
+    tails: Tail[Node]

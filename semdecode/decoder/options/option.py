@@ -1,0 +1,128 @@
+"""One translation option, and its feature values."""
+
+from semdecode.decoder.job import LN_10, Job
+from semdecode.decoder.orientation import NO_COLUMN
+from semdecode.decoder.views import PHRASES, WORDS, Reading, TableView, Words
+from semdecode.kernels.arena import Arena, new, new_array, null, view
+from semdecode.kernels.jit import inline, routine
+from semdecode.kernels.structs import Ptr, Struct, Tail, f32, i32, i64
+from semdecode.lm.composer import append_word, begin, finish
+from semdecode.lm.lookup import UNKNOWN, word_id
+from semdecode.lm.state import Fragment
+
+COPIED, FORCED = -1, -2
+"""In place of a table: the option is an unknown word, or comes from markup."""
+
+
+class Target(Struct):
+    """A target side and where it comes from."""
+
+    vocabulary: Words
+    words: Ptr[i32]
+    length: i32
+    table: i32  # or COPIED or FORCED
+    row: i64
+
+
+class Scores(Struct):
+    """Stands for a row of a table, so that there can be arrays of rows, and null ones."""
+
+    values: Tail[f32]
+
+
+class Option(Struct):
+    score: f32  # Moses's isolated score: the weighted table scores, penalties and LM scores of the words alone
+    lm_gain: f32  # how much better we guess that it scores after the right words
+    fragments: Ptr[Fragment]  # one per LM
+    target: Target
+    rows: Ptr[Scores]  # one per phrase table, then one per reordering table; null where it has none
+    reordering: Tail[f32]  # weighted scores: one per forward class, then one per backward class
+
+
+@inline
+def row_scores(table: TableView, row: int) -> Scores:
+    return view(table.scores + row * table.columns, Scores)
+
+
+@inline
+def point_at_row(target: Target, table: TableView, row: int) -> None:
+    target.vocabulary = table.vocabulary
+    target.words = table.target_words + table.target_offsets[row]
+    target.length = table.target_offsets[row + 1] - table.target_offsets[row]
+    target.row = row
+
+
+@inline
+def word_hash(target: Target, at: int) -> int:
+    return target.vocabulary.hashes[target.words[at]]
+
+
+@inline
+def matches_at(target: Target, offset: int, part: Target) -> bool:
+    """Whether the words of `part` stand in the target at that offset."""
+    at = 0
+    while at < part.length and word_hash(target, offset + at) == word_hash(part, at):
+        at += 1
+    return at == part.length
+
+
+@inline
+def same_words(target: Target, other: Target) -> bool:
+    return target.length == other.length and matches_at(target, 0, other)
+
+
+@inline
+def weigh_row(job: Job, table: TableView, scores: Scores) -> float:
+    total, column = 0.0, 0
+    while column < table.columns:
+        total += job.settings.weights[table.first_value + column] * scores.values[column]
+        column += 1
+    return total
+
+
+@routine
+def weigh_words(job: Job, target: Target) -> float:
+    """The part of the isolated score that the words decide. Leaves their fragments in the job's composers."""
+    weights = job.settings.weights
+    total = weights[PHRASES] - target.length * weights[WORDS]
+    for index in range(job.model.lm_count):
+        composer, first_value = job.composers[index], job.model.lms[index].first_value
+        begin(composer)
+        for at in range(target.length):
+            word = word_id(composer.lm, word_hash(target, at))
+            append_word(composer, word)
+            total += (word == UNKNOWN) * weights[first_value + 1]
+        total += LN_10 * composer.score * weights[first_value]
+    return total
+
+
+@routine
+def new_option(job: Job, arena: Arena, target: Target) -> Option:
+    """An option that has only its words' score so far. The target is copied."""
+    model = job.model
+    option = new(arena, Option, model.forward.count + model.backward.count)
+    option.score = weigh_words(job, target)
+    option.fragments = new_array(arena, Fragment, model.lm_count)
+    for index in range(model.lm_count):
+        option.fragments[index] = finish(job.composers[index], arena)
+    option.target = new(arena, Target, 0)
+    option.target[0] = target
+    option.rows = new_array(arena, Scores, model.table_count + model.reordering_count)
+    for index in range(model.table_count):
+        option.rows[index] = null(Scores)
+    return option
+
+
+@inline
+def add_row(job: Job, option: Option, table: int, scores: Scores) -> None:
+    option.rows[table] = scores
+    option.score += weigh_row(job, job.model.tables[table], scores)
+
+
+@inline
+def read_reordering(reading: Reading, scores: Scores, orientation: int) -> tuple[int, float]:
+    """Which feature value a step adds to, and how much."""
+    column = reading.columns[orientation]
+    if column == NO_COLUMN or not scores:
+        return 0, 0.0
+    return reading.values[orientation], scores.values[column]

@@ -1,0 +1,85 @@
+"""The best candidates for a stack so far."""
+
+import math
+
+from semdecode.decoder.options.option import Option
+from semdecode.decoder.phrase.edges import Edge
+from semdecode.decoder.phrase.groups import Hypothesis
+from semdecode.kernels.arena import Arena, new, new_array, new_structs
+from semdecode.kernels.jit import inline, routine
+from semdecode.kernels.selection import cutoff
+from semdecode.kernels.structs import Ptr, Struct, f64, i64
+from semdecode.lm.state import Context
+
+
+class Limits(Struct):
+    capacity: i64  # candidates kept per stack
+    width: f64  # how far behind the best they may rank
+    margin: f64  # how much better than its estimate a candidate is assumed able to rank
+    late_margin: f64  # the same once its first bigram is known
+    first_wave: f64
+    next_wave: f64
+    jump_factor: f64
+
+
+class Candidate(Struct):
+    rank: f64
+    score: f64
+    edge: Edge
+    hypothesis: Hypothesis
+    option: Option
+    contexts: Ptr[Context]
+    key: i64  # of the contexts
+
+
+class Beam(Struct):
+    capacity: i64
+    width: f64
+    threshold: f64  # a lower rank cannot be kept
+    first: Candidate
+    count: i64
+    room: i64
+    ranks: Ptr[f64]  # scratch
+
+
+@routine
+def new_beam(arena: Arena) -> Beam:
+    beam = new(arena, Beam, 0)
+    beam.count = beam.room = 0
+    return beam
+
+
+@inline
+def reset(beam: Beam, capacity: int, width: float) -> None:
+    beam.capacity, beam.width, beam.threshold, beam.count = capacity, width, -math.inf, 0
+
+
+@routine
+def reserve(beam: Beam, arena: Arena, more: int) -> None:
+    if beam.count + more > beam.room:
+        beam.room = 2 * (beam.count + more)
+        moved = new_structs(arena, Candidate, beam.room)
+        for at in range(beam.count):
+            moved[at] = beam.first[at]
+        beam.first = moved
+        beam.ranks = new_array(arena, f64, beam.room)
+
+
+@routine
+def prune(beam: Beam) -> None:
+    """Drop the candidates beyond the capacity or the width, and raise the threshold to match."""
+    candidates, ranks, threshold = beam.first, beam.ranks, beam.threshold
+    count = 0
+    for at in range(beam.count):
+        ranks[count] = candidates[at].rank
+        count += candidates[at].rank >= threshold
+    ties = count
+    if count >= beam.capacity:
+        threshold, ties = cutoff(ranks, count, beam.capacity)
+    count = 0
+    for at in range(beam.count):
+        rank = candidates[at].rank
+        candidates[count] = candidates[at]
+        ties -= rank == threshold
+        count += (rank > threshold) | ((rank == threshold) & (ties >= 0))
+    beam.count, beam.threshold = count, threshold
