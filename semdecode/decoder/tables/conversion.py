@@ -47,7 +47,8 @@ def convert_table(path: Path, folder: Path, columns: int, kind: Kind, factor_del
                         " words; expected points such as 0-0, counted from 0, in the field after the scores"
                     )
                     raise UserError(message, path, block.first_line + int(rows.lines[row]))
-            writer.append(phrases[0], phrases[1], floored_logs(rows.probabilities), ids)
+            writer.append(phrases[0], phrases[1], ids)
+            writer.scores.append(floored_logs(rows.probabilities))
         writer.finish(*(strings.clean.vocabulary() for strings in (*sides, alignments)))
 
 

@@ -19,12 +19,13 @@ ABSENT = -2
 @inline
 def find_run(index: Any, slots: int, key: int) -> int:
     """The first run of a source side, PREFIX_ONLY or ABSENT. `index` is flat: a 1-D array or a pointer."""
-    slot = _find_slot(index, slots, key)
+    slot = find_slot(index, slots, key)
     return ABSENT if index[2 * slot] == 0 else int(index[2 * slot + 1])
 
 
 @inline
-def _find_slot(index: Any, slots: int, key: int) -> int:
+def find_slot(index: Any, slots: int, key: int) -> int:
+    """The slot that holds a key, or the empty one where it belongs."""
     slot = multiply_high(key, slots)
     while index[2 * slot] != key and index[2 * slot] != 0:
         slot = slot + 1 if slot + 1 < slots else 0
@@ -52,7 +53,7 @@ def _fill_index(
         slot = 0
         for at in range(offsets[run], offsets[run + 1]):
             key = extend_key(key, word_hashes[words[at]])
-            slot = _find_slot(index, len(index) // 2, key)
+            slot = find_slot(index, len(index) // 2, key)
             if index[2 * slot] == 0:
                 index[2 * slot] = key
                 index[2 * slot + 1] = PREFIX_ONLY

@@ -29,7 +29,7 @@ class Rows(NamedTuple):
 
 def parse_rows(block: Block, path: Path, columns: int, kind: Kind) -> Rows:
     data = block.data
-    most = min(np.count_nonzero(data == NEWLINE), len(data) // (2 * columns) + 1)
+    most = min(int(np.count_nonzero(data == NEWLINE)), len(data) // (2 * columns) + 1)
     rows = Rows(
         np.empty(most + 1, np.int64),
         np.empty((2, len(data) // 2, 2), np.int64),

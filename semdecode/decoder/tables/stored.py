@@ -22,6 +22,8 @@ Kind = Literal["phrases", "reordering", "source-reordering"]
 
 FORMAT_VERSION = 1
 SCORE_FLOOR = -100.0
+COUNTS = "counts"
+"""The optional array of a trained table with c(e), c(f) and c(f,e) for each row."""
 
 _MANIFEST = "table.json"
 _PAIR_ARRAYS = ("index", "next_run", "run_rows", "source_offsets", "source_words", "target_offsets", "target_words")
@@ -53,31 +55,31 @@ class TableWriter:
         self._source_words = files.enter_context(ArrayWriter(folder, "source_words", np.int32))
         self._target_offsets = files.enter_context(OffsetWriter(folder, "target_offsets"))
         self._target_words = files.enter_context(ArrayWriter(folder, "target_words", np.int32))
-        self._scores = files.enter_context(ArrayWriter(folder, "scores", np.float32, (columns,)))
+        self.scores = files.enter_context(ArrayWriter(folder, "scores", np.float32, (columns,)))
         self._alignments = files.enter_context(ArrayWriter(folder, "alignments", np.int32))
         self._last_source = np.empty(0, np.int32)
         self._most_keys = 0
+        self.rows = 0
 
-    def append(
-        self, sources: Phrases, targets: Phrases, scores: NDArray[np.float32], alignments: NDArray[np.int32] | None
-    ) -> None:
-        if not len(scores):
+    def append(self, sources: Phrases, targets: Phrases, alignments: NDArray[np.int32] | None = None) -> None:
+        """Add rows. Their scores go to `scores`, at any time before `finish`."""
+        if not len(sources.lengths):
             return
         words = np.concatenate((self._last_source, sources.words))
-        starts_run = np.empty(len(scores), np.bool_)
+        starts_run = np.empty(len(sources.lengths), np.bool_)
         self._most_keys += _find_runs(words, len(self._last_source), sources.lengths, starts_run)
         self._last_source = words[-sources.lengths[-1] :].copy()
-        self._run_rows.append(self._scores.rows + np.flatnonzero(starts_run))
+        self._run_rows.append(self.rows + np.flatnonzero(starts_run))
         self._source_offsets.append_lengths(sources.lengths[starts_run])
         self._source_words.append(sources.words[np.repeat(starts_run, sources.lengths)])
         self._target_offsets.append_lengths(targets.lengths)
         self._target_words.append(targets.words)
-        self._scores.append(scores)
+        self.rows += len(starts_run)
         if alignments is not None:
             self._alignments.append(alignments)
 
     def finish(self, source: Vocabulary, target: Vocabulary, alignments: Vocabulary | None = None) -> None:
-        self._run_rows.append([self._scores.rows])
+        self._run_rows.append([self.rows])
         self._files.close()
         write_index(self._folder, source.hashes, self._most_keys)
         vocabularies = (source, target, alignments or VocabularyBuilder().vocabulary())
@@ -134,6 +136,10 @@ def map_table(folder: Path) -> Table:
     ):
         raise UserError("its arrays do not belong together; copy or train the table again", folder)
     return table
+
+
+def map_counts(folder: Path) -> NDArray[np.float32] | None:
+    return load_array(folder, COUNTS) if any(folder.glob(f"{COUNTS}.*")) else None
 
 
 def _write_manifest(folder: Path, kind: Kind) -> None:
