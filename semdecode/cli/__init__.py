@@ -14,6 +14,7 @@ from semdecode import __version__
 # The module's docstring is the command's help.
 COMMANDS = {
     "cache": "show or clear the converted tables and language models",
+    "lm": "train an n-gram language model, or measure its perplexity",
 }
 
 FAILURE = 1

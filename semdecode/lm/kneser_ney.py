@@ -19,12 +19,12 @@ _log = logging.getLogger(__name__)
 def estimate(text: MarkedText, order: int, scratch: Scratch) -> NgramStream:
     """Count at once; probabilities are worked out as the stream is consumed."""
     orders, last_counts = count_ngrams(text, order, scratch)
-    discounts = []
-    for length, (ngrams, last_count) in enumerate(zip(orders, last_counts, strict=True), start=1):
-        found = _discounts(_counts_of_counts(ngrams.counts, last_count))
-        if found is None:
-            _log.info("the text is too small or too regular to estimate %d-gram discounts; using fixed ones", length)
-        discounts.append(np.array(FALLBACK_DISCOUNTS if found is None else found, np.float64))
+    found = [
+        _discounts(_counts_of_counts(ngrams.counts, last)) for ngrams, last in zip(orders, last_counts, strict=True)
+    ]
+    if lacking := ", ".join(f"{length}-grams" for length, values in enumerate(found, start=1) if values is None):
+        _log.info("using fixed discounts for %s: the text is too small or too regular to estimate them", lacking)
+    discounts = [np.array(values or FALLBACK_DISCOUNTS) for values in found]
     counts = tuple(len(ngrams.counts) for ngrams in orders)
     return NgramStream(counts, text.vocabulary.hashes, _interpolate(text, orders, discounts, scratch))
 
