@@ -36,6 +36,9 @@ class Phrases(NamedTuple):
     words: NDArray[np.int32]
     lengths: NDArray[np.int64]
 
+    def select(self, wanted: NDArray[np.bool_]) -> "Phrases":
+        return Phrases(self.words[np.repeat(wanted, self.lengths)], self.lengths[wanted])
+
 
 def floored_logs(probabilities: NDArray[np.float64]) -> NDArray[np.float32]:
     with np.errstate(divide="ignore"):
@@ -70,8 +73,9 @@ class TableWriter:
         self._most_keys += _find_runs(words, len(self._last_source), sources.lengths, starts_run)
         self._last_source = words[-sources.lengths[-1] :].copy()
         self._run_rows.append(self.rows + np.flatnonzero(starts_run))
-        self._source_offsets.append_lengths(sources.lengths[starts_run])
-        self._source_words.append(sources.words[np.repeat(starts_run, sources.lengths)])
+        runs = sources.select(starts_run)
+        self._source_offsets.append_lengths(runs.lengths)
+        self._source_words.append(runs.words)
         self._target_offsets.append_lengths(targets.lengths)
         self._target_words.append(targets.words)
         self.rows += len(starts_run)
