@@ -3,9 +3,7 @@
 Batches depend on the text alone and their counts are added in order, so the number of threads changes nothing.
 """
 
-from collections import deque
 from collections.abc import Callable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
 from itertools import pairwise
 from pathlib import Path
@@ -15,6 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from moses_wrappers.errors import UserError
+from semdecode.parallel import ordered_map
 from semdecode.progress import progress
 from semdecode.text.corpus import Corpus
 from semdecode.training.alignment.expectation import Batch, Model, Tally, add_links, apply_model
@@ -61,7 +60,7 @@ def align(
     with progress("aligning words", (len(_SCHEDULE) + 1) * len(source), "pairs") as advance:
 
         def run(work: Callable[[range], T]) -> Iterator[T]:
-            for pairs, result in zip(batches, _in_order(work, batches, threads), strict=True):
+            for pairs, result in zip(batches, ordered_map(work, batches, threads), strict=True):
                 yield result
                 advance(len(pairs))
 
@@ -81,17 +80,6 @@ def _plan(source: Corpus, target: Corpus) -> tuple[int, list[range]]:
     batch_of_pair = np.cumsum((source_lengths + 1) * (target_lengths + 1)) // _CELLS_PER_BATCH
     firsts = np.flatnonzero(np.diff(batch_of_pair, prepend=-1)).tolist()
     return longest, [range(*bounds) for bounds in pairwise([*firsts, len(source)])]
-
-
-def _in_order(work: Callable[[range], T], batches: list[range], threads: int) -> Iterator[T]:
-    """Like `Executor.map`, but only a few results wait in memory."""
-    with ThreadPoolExecutor(threads) as pool:
-        waiting: deque[Future[T]] = deque()
-        for pairs in batches:
-            waiting.append(pool.submit(work, pairs))
-            if len(waiting) > 2 * threads:
-                yield waiting.popleft().result()
-        yield from (future.result() for future in waiting)
 
 
 @dataclass(frozen=True)
