@@ -96,8 +96,8 @@ class _Tables:
 
     def _weights(self, words: NDArray[np.int32]) -> NDArray[np.float32]:
         if words.shape[1] == 1:
-            return np.asarray(self.unigrams[words[:, 0]])
-        return self.longer[words.shape[1] - 2].fetch(_keys(words)).view(np.float32)
+            return self.unigrams[words[:, 0]]
+        return np.asarray(self.longer[words.shape[1] - 2].fetch(_keys(words)).view(np.float32))
 
 
 def _keys(words: NDArray[np.int32]) -> NDArray[np.int64]:
