@@ -36,15 +36,17 @@ def _shape(token: str) -> str:
 
 
 _SHAPES = Memo(_shape)
-_VIEWS: tuple[Callable[[Boundary], _Context], ...] = (
-    lambda b: (b.spaced, _ANY, b.left, _ANY, _ANY),
-    lambda b: (b.spaced, _ANY, _ANY, b.right, _ANY),
+
+# What a rule may look at, from general to specific. One token is enough only if it is punctuation.
+_VIEWS: tuple[Callable[[Boundary], _Context | None], ...] = (
+    lambda b: None if b.left[0].isalnum() else (b.spaced, _ANY, b.left, _ANY, _ANY),
+    lambda b: None if b.right[0].isalnum() else (b.spaced, _ANY, _ANY, b.right, _ANY),
     lambda b: (b.spaced, _ANY, _SHAPES[b.left], _SHAPES[b.right], _ANY),
-    lambda b: (b.spaced, _ANY, b.left, _SHAPES[b.right], _ANY),
-    lambda b: (b.spaced, _ANY, _SHAPES[b.left], b.right, _ANY),
     lambda b: (b.spaced, b.far_left, _SHAPES[b.left], _SHAPES[b.right], _ANY),
     lambda b: (b.spaced, _ANY, _SHAPES[b.left], _SHAPES[b.right], b.far_right),
     lambda b: (b.spaced, b.far_left, _SHAPES[b.left], _SHAPES[b.right], b.far_right),
+    lambda b: (b.spaced, _ANY, b.left, _SHAPES[b.right], _ANY) if b.left[0].isalnum() else None,
+    lambda b: (b.spaced, _ANY, _SHAPES[b.left], b.right, _ANY) if b.right[0].isalnum() else None,
 )
 
 
@@ -61,8 +63,8 @@ class SpacingRules:
     def spaced(self, boundary: Boundary) -> bool:
         """The most specific rule decides."""
         for view in reversed(_VIEWS):
-            if (spaced := self._rules.get(view(boundary))) is not None:
-                return spaced
+            if (context := view(boundary)) and context in self._rules:
+                return self._rules[context]
         return boundary.spaced
 
     def save(self, path: Path) -> None:
@@ -78,9 +80,12 @@ def learn_spacing(seen: Mapping[tuple[Boundary, bool], int]) -> SpacingRules:
         contexts = [view(boundary) for boundary, _ in seen]
         gains: Counter[tuple[_Context, bool]] = Counter()
         for context, guess, ((_, spaced), count) in zip(contexts, guesses, seen.items(), strict=True):
-            gains[context, not guess] += -count if guess == spaced else count
+            if context:
+                gains[context, not guess] += -count if guess == spaced else count
         rules |= {context: spaced for (context, spaced), gain in gains.items() if gain >= _LEAST_GAIN}
-        guesses = list(map(rules.get, contexts, guesses))
+        guesses = [
+            rules.get(context, guess) if context else guess for context, guess in zip(contexts, guesses, strict=True)
+        ]
     return SpacingRules(rules)
 
 

@@ -60,7 +60,18 @@ def test_capitals_taken_from_a_translation_come_back(training, line):
 
 
 def test_translations_lose_only_the_capitals_that_start_sentences():
-    assert MODEL.uncapitalise("La casa : La CASA . LA y ? La".split()) == "la casa : La CASA . LA y ? la".split()
+    assert MODEL.uncapitalise(["La", "casa", ":", "La", "CASA", ".", "LA", "y", "?", "La"]) == [
+        "la",
+        "casa",
+        ":",
+        "La",
+        "CASA",
+        ".",
+        "LA",
+        "y",
+        "?",
+        "la",
+    ]
 
 
 @pytest.mark.parametrize(

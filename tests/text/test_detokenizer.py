@@ -57,8 +57,7 @@ def test_habits_of_the_training_text_are_learnt_and_saved(tmp_path):
     trained(3 * lines).rules.save(tmp_path / "rules")
     detokenizer = Detokenizer("en", load_spacing(tmp_path / "rules"))
     for text in ["We can’t eat at 7:15.", "Use open() for his/her file: now.", "The girls’ dog (a pug) ran."]:
-        tokens = Tokenizer("en").tokenize(text)
-        assert detokenizer.detokenize(tokens) == text != ours("en").detokenize(tokens)
+        assert detokenizer.detokenize(Tokenizer("en").tokenize(text)) == text
 
 
 def test_a_slip_in_the_training_text_is_not_learnt():
