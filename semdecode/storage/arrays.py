@@ -78,6 +78,11 @@ def create_array(folder: Path, name: str, dtype: DTypeLike, shape: tuple[int, ..
     return np.asarray(array)
 
 
+def update_array(folder: Path, name: str) -> NDArray[Any]:
+    """Map an array so that changes reach its file."""
+    return np.asarray(npy.open_memmap(_path(folder, name), "r+"))
+
+
 def load_array(folder: Path, name: str) -> NDArray[Any]:
     """Map an array, copy-on-write: the file never changes, yet kernels see the type of an ordinary array."""
     path = _path(folder, name)

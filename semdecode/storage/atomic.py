@@ -102,4 +102,6 @@ def _explained(path: Path) -> Iterator[None]:
     except BrokenPipeError:
         raise
     except OSError as error:
-        raise UserError(f"cannot be written: {error.strerror or error}", path) from error
+        is_other_file = error.filename not in (None, str(path)) and not str(error.filename).endswith(".partial")
+        cause = f"{error.strerror}: {error.filename}" if is_other_file else error.strerror or error
+        raise UserError(f"cannot be written: {cause}", path) from error

@@ -55,7 +55,7 @@ def _weigh(
         best[pair] = start if stop - start == 1 else _most_frequent(variants, start, stop)
         weight = 1.0
         for position in range(predicted.shape[1]):
-            word, linked = predicted[pair, position], variants.links[best[pair], position] + 0
+            word, linked = predicted[pair, position], variants.links[best[pair], position]
             if word < 0:
                 break
             if not linked:

@@ -1,6 +1,6 @@
 """Training a phrase table and its reordering table from word-aligned text."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import ExitStack
 from pathlib import Path
 
@@ -19,7 +19,7 @@ from semdecode.training.orientations import orientation_tags
 from semdecode.training.pair_records import ONE, Layout, pack
 from semdecode.training.reordering import ReorderingModel
 from semdecode.training.reordering_table import reordering_writer
-from semdecode.training.scoring import Pairs, Scorer
+from semdecode.training.scoring import Scorer
 from semdecode.training.spans import SOURCE_START, SOURCE_STOP, TARGET_START, TARGET_STOP, Links, span_pairs
 from semdecode.training.word_tables import count_word_tables
 
@@ -53,7 +53,7 @@ def train_phrase_tables(
         word_tables = count_word_tables(bitext, resources.share(0.5)).hashed()
         if not len(bitext.alignments.source):
             raise UserError("no words are aligned, so there are no phrases to learn; check the text and its alignment")
-        on_rows: Callable[[Pairs], None] = lambda pairs: None  # noqa: E731
+        on_rows = None
         if reordering:
             reordering_table = stack.enter_context(atomic_folder(folder / REORDERING_TABLE))
             writer = reordering_writer(reordering, reordering_table, phrase_table, bitext.source.vocabulary)

@@ -51,7 +51,7 @@ class Scorer:
         folder: Path,
         resources: Resources,
         good_turing: bool,
-        on_rows: Callable[[Pairs], None],
+        on_rows: Callable[[Pairs], None] | None = None,
     ) -> int:
         """Fill a folder from records in `layout`, showing `on_rows` all rows in order. Returns their number."""
         resources = resources.share(0.5)  # one sort is read while the next is fed
@@ -65,7 +65,8 @@ class Scorer:
                 writer.append(pairs.sources, pairs.targets, alignments.intern(*pairs.alignments))
                 figures.write(pairs.figures.data)
                 count_of_counts[:] += np.bincount(_count_classes(pairs.figures[:, 1]), minlength=len(count_of_counts))
-                on_rows(pairs)
+                if on_rows:
+                    on_rows(pairs)
                 yield pairs.by_target
 
         with (

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from moses_wrappers.errors import UserError
-from semdecode.decoder.tables.index import write_index
+from semdecode.decoder.tables.indexing import write_index
 from semdecode.decoder.tables.table import Table
 from semdecode.kernels.jit import kernel
 from semdecode.storage.arrays import ArrayWriter, OffsetWriter, load_array, save_array
@@ -85,7 +85,7 @@ class TableWriter:
     def finish(self, source: Vocabulary, target: Vocabulary, alignments: Vocabulary | None = None) -> None:
         self._run_rows.append([self.rows])
         self._files.close()
-        write_index(self._folder, source.hashes, self._most_keys)
+        write_index(self._folder, source.hashes, self._source_offsets.rows - 1, self._most_keys)
         vocabularies = (source, target, alignments or VocabularyBuilder().vocabulary())
         for name, vocabulary in zip(_VOCABULARIES, vocabularies, strict=True):
             save_vocabulary(self._folder, name, vocabulary)
