@@ -11,8 +11,7 @@ from os import PathLike
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, Any, NamedTuple
 
-from isal import igzip
-from isal.igzip_lib import IsalError
+from isal import igzip, isal_zlib
 
 from moses_wrappers.errors import UserError
 from semdecode.progress import progress
@@ -69,7 +68,7 @@ def _read_text(source: Source, size: int, waits: bool) -> Iterator[tuple[str, in
                     message = f"the byte 0x{data[error.start]:02x} is not valid UTF-8; save the text as UTF-8"
                     raise UserError(message, name_of(source), line + good.count(b"\n")) from None
                 line += data.count(b"\n")
-    except (EOFError, igzip.BadGzipFile, IsalError):
+    except (EOFError, igzip.BadGzipFile, isal_zlib.error):  # type: ignore[misc]
         message = "the gzip data is cut short or damaged at or after this line; copy or make the file again"
         raise UserError(message, name_of(source), line) from None
     except OSError as error:
