@@ -18,6 +18,7 @@ from semdecode.parallel import ordered_map
 from semdecode.storage.records import SORT_BYTES_PER_RECORD, Records, sort_records
 
 _FAN_IN = 48
+_CUTS_PER_MAPPING = 32
 _FEWEST_RECORDS = 1 << 10
 _LONGEST_RUN = 1 << 22  # longer ones only cost cache misses
 _LARGEST_BLOCK = 1 << 16
@@ -114,8 +115,11 @@ class _Run:
         dtype, width = splitters.dtype, splitters.shape[1]
         fields = {"names": [str(column) for column in range(columns)], "formats": [dtype] * columns}
         key = np.dtype({**fields, "itemsize": width * dtype.itemsize})  # type: ignore[call-overload]
-        records = np.memmap(self.file, key, "r", shape=self.size)
-        return np.concatenate(([0], records.searchsorted(splitters.view(key)[:, 0]), [self.size]))
+        cuts = [  # a few at a time, or the mapping would draw the whole file into the process
+            np.memmap(self.file, key, "r", shape=self.size).searchsorted(some)
+            for some in np.array_split(splitters.view(key)[:, 0], len(splitters) // _CUTS_PER_MAPPING + 1)
+        ]
+        return np.concatenate(([0], *cuts, [self.size]))
 
     def read(self, start: int, into: Records) -> None:
         if len(into):
