@@ -1,0 +1,104 @@
+"""Tuning: decode, optimise the weights on all n-best lists so far, and decode again."""
+
+from collections.abc import Callable, Sequence
+from contextlib import closing
+from dataclasses import dataclass
+from itertools import islice
+
+import numpy as np
+from numpy.typing import NDArray
+
+from moses_wrappers.engine import Engine
+from moses_wrappers.errors import UserError
+from moses_wrappers.model import Feature, ModelSpec, Weights
+from semdecode.evaluation.bleu import corpus_bleu, count_matches
+from semdecode.progress import progress
+from semdecode.tuning.mert import mert
+from semdecode.tuning.mira import mira
+from semdecode.tuning.options import TuningOptions
+from semdecode.tuning.pool import Pool, Vector
+
+OPTIMIZERS = {"mert": mert, "mira": mira}
+LEAST_GAIN = 0.0005  # a round that gains less BLEU than this on the pool is the last
+
+
+@dataclass(frozen=True)
+class Round:
+    """One decoding of the tuning set. Round 0 has the weights that were given."""
+
+    number: int
+    weights: Weights
+    bleu: float  # from 0 to 100, on tokens
+    entries: int  # the size of the pool that the weights were fitted to
+
+    def __str__(self) -> str:
+        if self.number == 0:
+            return f"given weights: BLEU {self.bleu:.2f}"
+        return f"round {self.number}: BLEU {self.bleu:.2f}, fitted to {self.entries:,} translations"
+
+
+@dataclass(frozen=True)
+class Tuning:
+    curve: Sequence[Round]
+
+    @property
+    def best(self) -> Round:
+        """The earliest of the rounds with the highest BLEU."""
+        return max(self.curve, key=lambda round_: round_.bleu)
+
+
+def tune(
+    engine: Engine,
+    lines: Sequence[str],
+    references: Sequence[Sequence[str]],
+    options: TuningOptions | None = None,
+    report: Callable[[Round], object] | None = None,
+) -> Tuning:
+    """Search from the engine's weights, and report each round. The engine stays as it is.
+
+    references[i] holds the references of lines[i], tokenised and escaped like the engine's output.
+    """
+    options, report = options or TuningOptions(), report or (lambda _: None)
+    tuneable = np.array([flag for feature in engine.features for flag in feature.tuneable])
+    if not lines or len(lines) != len(references) or not all(references):
+        raise UserError("tuning needs at least one sentence, and at least one reference for each")
+    if not tuneable.any():
+        raise UserError("no weight of the model is tuneable; remove tuneable=false from a feature")
+    rng = np.random.default_rng(options.seed)
+    weights = np.array(ModelSpec(tuple(engine.features)).flatten(engine.weights), np.float64)
+    bleu, pool = _decode(engine, lines, references, options.nbest_size)
+    curve = [Round(0, engine.weights, bleu, 0)]
+    report(curve[-1])
+    for number in range(1, options.rounds + 1):
+        fitted = OPTIMIZERS[options.optimizer](pool, weights, tuneable, rng, options.threads)
+        last = number == options.rounds or pool.bleu(fitted) - pool.bleu(weights) < LEAST_GAIN
+        weights = np.where(tuneable, [float(f"{weight:.6g}") for weight in fitted], weights)
+        named = _by_feature(engine.features, weights)
+        with closing(engine.with_weights(named)) as reweighted:
+            bleu, lists = _decode(reweighted, lines, references, 1 if last else options.nbest_size)
+        curve.append(Round(number, named, bleu, pool.size))
+        report(curve[-1])
+        if last:
+            break
+        pool = pool.merged(lists)
+        if pool.size == curve[-1].entries:
+            break
+    return Tuning(curve)
+
+
+def _decode(engine: Engine, lines: Sequence[str], references: Sequence[Sequence[str]], size: int) -> tuple[float, Pool]:
+    """The BLEU of the best translations, from 0 to 100, and the n-best lists."""
+    lists: list[tuple[NDArray[np.floating], NDArray[np.int32]]] = []
+    firsts = []
+    with progress("decoding", len(lines), "line") as advance:
+        for nbest, wanted in zip(engine.decode_many(lines, size, size > 1), references, strict=True):
+            counts = count_matches(nbest.texts or [""], wanted)
+            firsts.append(counts[0])
+            lists.append((nbest.features, counts[: len(nbest.texts)]))
+            advance(1)
+    return 100 * corpus_bleu(np.array(firsts)), Pool.of(lists)
+
+
+def _by_feature(features: Sequence[Feature], weights: Vector) -> Weights:
+    values = iter(weights.tolist())
+    return {feature.name: tuple(islice(values, feature.size)) for feature in features}
