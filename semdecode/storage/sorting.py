@@ -110,14 +110,12 @@ class _Run:
             on_error.pop_all()
         self.sample: Records = np.concatenate(samples)
 
-    def cuts(self, splitters: Records, columns: int) -> NDArray[np.intp]:
-        """0, then the number of records whose first columns are less than each splitter's, then the size."""
-        dtype, width = splitters.dtype, splitters.shape[1]
-        fields = {"names": [str(column) for column in range(columns)], "formats": [dtype] * columns}
-        key = np.dtype({**fields, "itemsize": width * dtype.itemsize})  # type: ignore[call-overload]
+    def cuts(self, splitters: Records) -> NDArray[np.intp]:
+        """0, then the number of records that are less than each splitter, then the size."""
+        record = np.dtype([("", splitters.dtype)] * splitters.shape[1])  # with any padding, NumPy would copy the run
         cuts = [  # a few at a time, or the mapping would draw the whole file into the process
-            np.memmap(self.file, key, "r", shape=self.size).searchsorted(some)
-            for some in np.array_split(splitters.view(key)[:, 0], len(splitters) // _CUTS_PER_MAPPING + 1)
+            np.memmap(self.file, record, "r", shape=self.size).searchsorted(some)
+            for some in np.array_split(splitters.view(record)[:, 0], len(splitters) // _CUTS_PER_MAPPING + 1)
         ]
         return np.concatenate(([0], *cuts, [self.size]))
 
@@ -131,7 +129,9 @@ def _slices(runs: list[_Run], columns: int, size: int) -> Iterator[Records]:
     """Yield about `size` records at a time: all those of every run whose first columns lie in the next range."""
     sample = sort_records(np.concatenate([run.sample for run in runs]), columns)
     step = size // runs[0].spacing
-    cuts = np.column_stack([run.cuts(sample[step::step].copy(), columns) for run in runs])
+    splitters = sample[step::step].copy()
+    splitters[:, columns:] = np.iinfo(splitters.dtype).min
+    cuts = np.column_stack([run.cuts(splitters) for run in runs])
     for starts, stops in pairwise(cuts):
         ends = np.cumsum(stops - starts)
         if ends[-1]:

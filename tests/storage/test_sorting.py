@@ -47,16 +47,16 @@ def test_nothing_in_gives_nothing_out(tmp_path):
     assert not list(sort_blocks([np.empty((0, 2), np.int64)], 1, Resources(tmp_path, 1 << 20)))
 
 
-@pytest.mark.parametrize("threads", [1, 2])
-def test_memory_stays_near_the_bound(tmp_path, threads):
+@pytest.mark.parametrize(("memory", "threads"), [(8_000_000, 1), (8_000_000, 2), (1_800_000, 1)])
+def test_memory_stays_near_the_bound(tmp_path, memory, threads):
     random = np.random.default_rng(0)
     sort_records(skewed_records(9), 2)  # compiling takes memory too
     tracemalloc.start()
     blocks = (random.integers(0, 1 << 40, (5000, 4)) for _ in range(200))
-    assert sum(map(len, sort_blocks(blocks, 2, Resources(tmp_path, 8_000_000, threads)))) == 1_000_000
+    assert sum(map(len, sort_blocks(blocks, 2, Resources(tmp_path, memory, threads)))) == 1_000_000
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
-    assert peak < 10_000_000
+    assert peak < 1.25 * memory + 1_000_000
 
 
 def test_group_starts():
