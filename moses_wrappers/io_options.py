@@ -101,3 +101,7 @@ def _nbest_list(settings: Settings) -> tuple[Path | None, int, bool]:
         raise UserError("expected -n-best-list FILE SIZE, and then at most the word distinct")
     distinct = [value.choice(["distinct"]) for value in values[2:]]
     return Path(values[0].text), values[1].integer(1, MAX_NBEST_SIZE), bool(distinct)
+
+
+def is_stdout(path: Path | None) -> bool:
+    return str(path) in ("-", "/dev/stdout")

@@ -7,6 +7,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from moses_wrappers.errors import UserError
+from moses_wrappers.io_options import MAX_NBEST_SIZE
+from moses_wrappers.model import Feature
+
 
 class Phrase(NamedTuple):
     """One step of a phrase-based derivation: it translates the source positions start to stop - 1."""
@@ -33,3 +37,17 @@ class NBest:
     features: NDArray[np.float64]  # a row per translation, a column per value of ModelSpec.features
     derivations: Sequence[Derivation]  # worked out when read
     unknown_words: Sequence[str]  # every source word that was given an unknown-word option
+
+
+def no_translation(features: Sequence[Feature]) -> NBest:
+    return NBest([], [], np.zeros((0, sum(feature.size for feature in features))), (), ())
+
+
+def tuneable_columns(features: Sequence[Feature]) -> NDArray[np.intp]:
+    """The columns of `NBest.features` that n-best lists show."""
+    return np.flatnonzero([flag for feature in features for flag in feature.tuneable])
+
+
+def check_nbest_size(size: int) -> None:
+    if not 1 <= size <= MAX_NBEST_SIZE:
+        raise UserError(f"an n-best list has 1 to {MAX_NBEST_SIZE} entries, not {size}")

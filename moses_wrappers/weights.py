@@ -1,7 +1,9 @@
 """Feature weights as Moses reads and shows them."""
 
-from collections.abc import Sequence
+import math
+from collections.abc import Mapping, Sequence
 
+from moses_wrappers.errors import UserError
 from moses_wrappers.feature_lines import locate
 from moses_wrappers.model import Feature, Weights
 from moses_wrappers.settings import Settings, Value, read_text
@@ -76,3 +78,31 @@ def show_weights(features: Sequence[Feature], weights: Weights) -> str:
         values = " ".join(f"{weight:.6f}" if tuneable else "UNTUNEABLECOMPONENT" for weight, tuneable in pairs)
         lines.append(f"{feature.name}= {values}\n" if any(feature.tuneable) else f"{feature.name} UNTUNEABLE\n")
     return "".join(lines)
+
+
+def read_shown_weights(text: str, stated: Mapping[str, list[Value]], origin: str) -> tuple[list[Feature], Weights]:
+    """The features in the output of -show-weights. The ini's own numbers are preferred, since these are rounded."""
+    features, weights = [], {}
+    for line in text.splitlines():
+        label, *shown = Value(line.strip() or "-", origin).split()
+        if shown and (label.text.endswith("=") or shown[0].text == "UNTUNEABLE"):
+            name = label.text.removesuffix("=")
+            tuneable = tuple(not value.text.startswith("UNTUNEABLE") for value in shown)
+            values = stated.get(name) or [
+                v if flag else v.with_text("1") for v, flag in zip(shown, tuneable, strict=True)
+            ]
+            weights[name] = tuple(value.real() for value in values)
+            features.append(Feature(name=name, tuneable=tuneable if any(tuneable) else (False,) * len(values)))
+    if not features:
+        raise UserError("printed no weights for -show-weights; is it a Moses decoder?", origin)
+    return features, weights
+
+
+def updated_weights(old: Weights, new: Weights) -> Weights:
+    """The old weights with some replaced, after checking the names, counts and numbers."""
+    for name, values in new.items():
+        if name not in old:
+            raise UserError(f"a weight is given for {name}, but the features are {', '.join(old)}")
+        if len(values) != len(old[name]) or not all(map(math.isfinite, values)):
+            raise UserError(f"{name} needs {len(old[name])} finite weights, not {list(values)}")
+    return {name: tuple(map(float, new.get(name, values))) for name, values in old.items()}

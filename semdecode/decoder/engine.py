@@ -1,0 +1,72 @@
+"""Our own decoder behind the engine interface, and the choice between the two engines."""
+
+import os
+from collections.abc import Iterable, Iterator, Sequence
+
+from moses_wrappers.config import available_cores, read_config
+from moses_wrappers.engine import Engine
+from moses_wrappers.errors import UserError
+from moses_wrappers.input_reader import InputReader
+from moses_wrappers.io_options import InputOptions
+from moses_wrappers.model import Feature, Weights
+from moses_wrappers.nbest import NBest, check_nbest_size
+from moses_wrappers.process import ProcessEngine
+from moses_wrappers.search_options import SearchOptions
+from moses_wrappers.streams import decode_in_order
+from moses_wrappers.weights import updated_weights
+from semdecode.decoder.decoder import Decoder
+from semdecode.decoder.model import Model
+
+
+def open_engine(
+    arguments: Sequence[str], moses: str | os.PathLike[str] | None = None, threads: int | None = None
+) -> Engine:
+    """An engine for Moses's arguments, such as ["-f", "moses.ini"]: ours, or else the program `moses`.
+
+    It uses all cores unless `threads` is given. Flags that concern output or threads have no effect.
+    """
+    if threads is None:
+        threads = available_cores()
+    if threads < 1:
+        raise UserError(f"the number of threads must be at least 1, not {threads}")
+    if moses is not None:
+        return ProcessEngine(moses, arguments, threads)
+    config = read_config(arguments)
+    return DecoderEngine(Model(config.model), config.weights, config.search, threads, config.input)
+
+
+class DecoderEngine:
+    def __init__(
+        self,
+        model: Model,
+        weights: Weights,
+        options: SearchOptions,
+        threads: int = 1,
+        input_options: InputOptions | None = None,
+    ) -> None:
+        self.model = model
+        self.features: Sequence[Feature] = model.spec.features
+        self.weights = weights
+        self.options = options
+        self.threads = threads
+        self._reader = InputReader(input_options or InputOptions(), model.spec, options)
+        self._decoder = Decoder(model, weights, options)
+
+    def with_weights(self, weights: Weights) -> "DecoderEngine":
+        weights = updated_weights(self.weights, weights)
+        return DecoderEngine(self.model, weights, self.options, self.threads, self._reader.options)
+
+    def decode_many(self, lines: Iterable[str], size: int = 1, distinct: bool = False) -> Iterator[NBest]:
+        check_nbest_size(size)
+
+        def decode(line: str, number: int) -> NBest:
+            try:
+                return self._decoder.decode(self._reader.read(line, number), size, distinct)
+            except UserError as error:
+                error.line = error.line or number
+                raise
+
+        return decode_in_order(decode, lines, self.threads)
+
+    def close(self) -> None:
+        """There is no process to end."""
