@@ -1,8 +1,8 @@
 """Decode a stream of input as Moses does, writing the translations and every side file as results come."""
 
 import logging
-from collections.abc import Iterable
-from contextlib import ExitStack
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import IO, NamedTuple
 
@@ -66,7 +66,7 @@ class Batch:
         for field, path in enumerate([translations, options.nbest_file, options.unknowns_file, options.alignment_file]):
             if path:
                 fields.setdefault(None if is_stdout(path) else path, []).append(field)
-        files = [(stack.enter_context(path.open("wb")), taken) for path, taken in fields.items() if path]
+        files = [(stack.enter_context(_side_file(path)), taken) for path, taken in fields.items() if path]
         return [*files, (stdout, fields[None])]
 
     def _process(self, item: tuple[int, tuple[int, str]]) -> Printed:
@@ -101,12 +101,22 @@ class Batch:
         return candidates, least_risk(candidates.texts, candidates.scores, self._options.mbr_scale)
 
 
+@contextmanager
+def _side_file(path: Path) -> Iterator[IO[bytes]]:
+    """Written in place, since a program at the other end of an open pipe reads it sentence by sentence."""
+    file = path.open("wb")
+    try:
+        yield file
+    finally:
+        try:
+            file.close()  # this repeats a write that failed
+        except OSError as error:
+            error.filename = path
+            raise
+
+
 def _write(batch: list[Printed], outputs: list[tuple[IO[bytes], list[int]]]) -> None:
     for stream, fields in outputs:
         text = "".join([str(printed[field]) for printed in batch for field in fields])
-        try:
-            stream.write(text.encode(errors="surrogateescape"))
-            stream.flush()
-        except OSError as error:
-            error.filename = getattr(stream, "name", None)
-            raise
+        stream.write(text.encode(errors="surrogateescape"))
+        stream.flush()
