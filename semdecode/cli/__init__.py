@@ -13,6 +13,7 @@ from semdecode import __version__
 # Each names a module of this package with `add_arguments(parser)` and `run(arguments)`, imported only when chosen.
 # The module's docstring is the command's help.
 COMMANDS = {
+    "demo": "train a small system on the sample in the package, and score it",
     "tune": "tune the weights of a moses.ini on a development set",
     "cache": "show or clear the converted tables and language models",
     "lm": "train an n-gram language model, or measure its perplexity",

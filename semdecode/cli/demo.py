@@ -1,0 +1,16 @@
+"""Train a Spanish-English system on the small, model-written sample in the package, translate with it and score it."""
+
+import argparse
+import tempfile
+from pathlib import Path
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--out", type=Path, metavar="DIR", help="keep the system here (default: delete it)")
+
+
+def run(arguments: argparse.Namespace) -> None:
+    from semdecode.demo import run_demo
+
+    with tempfile.TemporaryDirectory(prefix="semdecode-demo-") as scratch:
+        run_demo(arguments.out or Path(scratch) / "es-en")
