@@ -22,7 +22,7 @@ _TOKEN = re.compile(r"[^ \t\r\n\0]+")
 
 
 def split_tokens(line: str) -> list[str]:
-    """Split tokenised text where the decoder and the corpus reader do."""
+    """Split tokenised text where the corpus reader does: at space, tab, CR and NUL."""
     return line.split() if line.isprintable() else _TOKEN.findall(line)
 
 

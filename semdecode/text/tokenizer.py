@@ -1,8 +1,8 @@
 """Moses's tokeniser: the rules of sacremoses, asked once for each distinct chunk of text between spaces.
 
-Those rules look beyond a chunk only after a full stop, and then only at the kind of the next character. Where
-sacremoses departs from Moses's Perl script we follow the script: a line's ends count as spaces, its last full stop is
-always a token, and words stay whole in every script. The text DOTMULTI, a marker to both, is ordinary text here.
+Those rules look beyond a chunk only after a full stop, and then only at the kind of the next character. As in Moses's
+Perl script, and unlike sacremoses, a line's last full stop is always a token and words stay whole in every script.
+Unlike both, a line's ends count as spaces, and the marker DOTMULTI is ordinary text.
 """
 
 import functools

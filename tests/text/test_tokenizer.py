@@ -15,7 +15,7 @@ ours = functools.cache(Tokenizer)
 moses = functools.cache(MosesTokenizer)
 
 
-def sacremoses_with_perls_line_ends(line, language):
+def sacremoses_with_mended_line_ends(line, language):
     *tokens, last = moses(language).tokenize(f"Z {line} Z", escape=False)[1:-1]
     return [*tokens, last[:-1], "."] if last.endswith(".") and last.strip(".") else [*tokens, last]
 
@@ -25,13 +25,13 @@ def sacremoses_with_perls_line_ends(line, language):
 def test_equals_sacremoses_on_whole_lines(pieces, language):
     line = normalise("".join(pieces))
     assume(line and "' '" not in line)  # there its patterns overlap, and miss the second mark
-    assert ours(language).tokenize(line) == sacremoses_with_perls_line_ends(line, language)
+    assert ours(language).tokenize(line) == sacremoses_with_mended_line_ends(line, language)
 
 
 @pytest.mark.parametrize("language", ["es", "en"])
 def test_equals_sacremoses_on_real_text(shared, language):
     for line in map(normalise, read_lines(shared / f"data/es-en/dev.{language}")):
-        assert ours(language).tokenize(line) == sacremoses_with_perls_line_ends(line, language)
+        assert ours(language).tokenize(line) == sacremoses_with_mended_line_ends(line, language)
 
 
 @given(st.text(), st.sampled_from(["en", "es", "zh"]))
@@ -53,6 +53,7 @@ def test_only_spaces_are_added(line, language):
         ("안녕, 친구", "안녕 , 친구"),
         ("می\u200cروم.", "می\u200cروم ."),
         ("DOTMULTI, DOTDOTMULTI", "DOTMULTI , DOTDOTMULTI"),
+        ("中国.", "中国 ."),
         ("", ""),
     ],
 )

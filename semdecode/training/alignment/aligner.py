@@ -29,7 +29,7 @@ T = TypeVar("T")
 DEFAULT_HEURISTIC = "grow-diag-final-and"
 LONGEST_SENTENCE = 1000
 
-_SCHEDULE = (False, False, True, True, True, True)  # whether each round uses the HMM rather than Model 1
+_SCHEDULE = (False, False, True, True, True)  # whether each round uses the HMM rather than Model 1
 _CELLS_PER_BATCH = 1 << 18
 _FEWEST_PAIRS = 1 << 18
 
@@ -51,9 +51,10 @@ def align(
     longest, batches = _plan(source, target)
     capacity = max(_FEWEST_PAIRS, min(max(len(source.words), len(target.words)), memory // 64))
     source_forms, target_forms = form_ids(source.vocabulary, target.vocabulary)
+    form_count = 1 + int(max(source_forms.max(initial=0), target_forms.max(initial=0)))
     aligner = _Aligner(
-        initial_parameters(source, source_forms, longest),
-        initial_parameters(target, target_forms, longest),
+        initial_parameters(source, source_forms, form_count, longest),
+        initial_parameters(target, target_forms, form_count, longest),
         empty_pair_counts(1),
         longest,
     )

@@ -22,7 +22,6 @@ class Side(Struct):
     prior: Ptr[f64]
     scale: Ptr[f64]
     unlinked: Ptr[f64]  # the weight of emitting the word without a link
-    jump_rows: Ptr[i32]
 
 
 class Model(Struct):
@@ -57,8 +56,8 @@ def apply_model(model: Model, batch: Batch) -> None:
         target, target_length = model.target.words + targets[pair], targets[pair + 1] - targets[pair]
         if source_length == 0 or target_length == 0:
             continue
-        _lay_out(batch.to_target, model.source, source, source_length, target_length)
-        _lay_out(batch.to_source, model.target, target, target_length, source_length)
+        batch.to_target.length = batch.to_source.steps = source_length
+        batch.to_source.length = batch.to_target.steps = target_length
         _look_up(model, batch, source, target)
         _infer(model, batch.to_target, model.source, source, model.target, target)
         _infer(model, batch.to_source, model.target, target, model.source, source)
@@ -67,13 +66,6 @@ def apply_model(model: Model, batch: Batch) -> None:
             _choose(batch.to_source, batch.to_target, batch.target_of_source + (sources[pair] - sources[batch.first]))
         else:
             _list_links(batch, source, target)
-
-
-@routine
-def _lay_out(trellis: Trellis, side: Side, given: Ptr[i32], length: int, steps: int) -> None:
-    trellis.length, trellis.steps = length, steps
-    for at in range(length):
-        trellis.jump_rows[at + 1] = side.jump_rows[given[at]]
 
 
 @routine

@@ -8,9 +8,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from semdecode.kernels.jit import inline, routine
-from semdecode.kernels.structs import Ptr, Struct, f64, i32, i64
+from semdecode.kernels.structs import Ptr, Struct, f64, i64
 
 _DIAGONAL_PULL = 6.0
+_SLACK = 10  # words; a short sentence is allowed local reordering too
 _BEAM = 1e-4
 
 
@@ -33,8 +34,7 @@ class Trellis(Struct):
     length: i64
     steps: i64
     cells: Ptr[f64]
-    jump_rows: Ptr[i32]  # for each position, where its jump of 0 lies in `jumps` and `jump_counts`
-    jumps: Ptr[f64]
+    jumps: Ptr[f64]  # indexed by signed distance, like `jump_counts`
     jump_counts: Ptr[f64]
     jump_scales: Ptr[f64]  # for each position, what makes its jumps within this sentence sum to 1
     reached: Ptr[f64]
@@ -44,13 +44,12 @@ class Trellis(Struct):
 
 
 def new_trellis(longest: int, jumps: NDArray[np.float64], jump_counts: NDArray[np.float64]) -> Trellis:
-    """Room for sentences of up to `longest` words. The first row of `jumps` is the start's, with 0 in its middle."""
-    size = longest + 2
+    """Room for sentences of up to `longest` words. The jump of 0 lies in the middle of its arrays."""
+    size, middle = longest + 2, len(jumps) // 2
     return Trellis(
         cells=np.empty(size * size),
-        jump_rows=np.full(size, jumps.shape[1] // 2, np.int32),
-        jumps=jumps,
-        jump_counts=jump_counts,
+        jumps=jumps[middle:],
+        jump_counts=jump_counts[middle:],
         jump_scales=np.empty(size),
         reached=np.empty(size),
         states=np.empty((size * size, len(State.__annotations__))),
@@ -70,7 +69,7 @@ def infer_independently(trellis: Trellis) -> None:
     length = trellis.length
     for step in range(trellis.steps):
         row, centre = row_of(trellis, step), (step + 0.5) / trellis.steps * length + 0.5
-        pull = _DIAGONAL_PULL / length
+        pull = _DIAGONAL_PULL / (length + _SLACK)
         priors = total = 0.0
         for position in range(1, length + 1):
             prior = 1 / (1 + pull * abs(position - centre)) ** 2
@@ -86,8 +85,7 @@ def infer_independently(trellis: Trellis) -> None:
 def infer_chain(trellis: Trellis) -> None:
     """The HMM of Vogel et al. (1996), by forward-backward within a beam. Adds the expected jumps to `jump_counts`.
 
-    An unlinked word leaves the position as it was (Och and Ney 2003). Jumps depend on the word that they leave
-    (He 2007).
+    An unlinked word leaves the position as it was (Och and Ney 2003).
     """
     for position in range(trellis.length + 1):
         jumps, total = _jumps_from(trellis, position), 0.0
@@ -106,12 +104,12 @@ def infer_chain(trellis: Trellis) -> None:
 @inline
 def _jumps_from(trellis: Trellis, position: int) -> Ptr[f64]:
     """Weights indexed by the position jumped to."""
-    return trellis.jumps + (trellis.jump_rows[position] - position)
+    return trellis.jumps + -position
 
 
 @inline
 def _jump_counts_from(trellis: Trellis, position: int) -> Ptr[f64]:
-    return trellis.jump_counts + (trellis.jump_rows[position] - position)
+    return trellis.jump_counts + -position
 
 
 @routine
