@@ -18,6 +18,8 @@ _FEW = 24
 
 def sort_records(records: Records, keys: int, add_up: bool = False) -> Records:
     """Sort stably by the first `keys` columns. With `add_up`, equal keys become one record with the sums of values."""
+    if records.shape[1] == keys == 1 and not add_up:
+        return np.sort(records, axis=0)
     size = len(records)
     entries, tasks = np.empty((2, size, 2), np.int64), np.empty((size // 2 + 1, 3), np.int64)
     _sort(records, keys, entries[0], entries[1], tasks, np.empty(_MOST_BUCKETS + 1, np.int64))
@@ -25,11 +27,11 @@ def sort_records(records: Records, keys: int, add_up: bool = False) -> Records:
     return result[: _add_up(result, keys)] if add_up else result
 
 
-def group_starts(records: Records, columns: int) -> NDArray[np.int64]:
-    """Where each stretch of records with the same first `columns` columns starts, and lastly their number."""
+def group_starts(records: Records, columns: int, *others: Records) -> NDArray[np.int64]:
+    """Where the first `columns` columns or any of the `others` change, with 0 first and the number of records last."""
     is_start = np.zeros(len(records) + 1, np.bool_)
     is_start[[0, -1]] = True
-    for column in records.T[:columns]:
+    for column in (*records.T[:columns], *others):
         is_start[1:-1] |= column[1:] != column[:-1]
     return np.flatnonzero(is_start)
 

@@ -10,8 +10,6 @@ from moses_wrappers.errors import UserError
 from semdecode.text.corpus import Corpus
 from semdecode.training.links import Alignments
 
-_WORDS_PER_BATCH = 1 << 13
-
 
 class Batch(NamedTuple):
     """Some sentence pairs, end to end. All positions count from the start of the batch."""
@@ -29,16 +27,20 @@ class Bitext(NamedTuple):
     target: Corpus
     alignments: Alignments
 
-    def batches(self) -> Iterator[Batch]:
-        """Yield all pairs, having checked that their links lie inside them."""
+    def batches(self, words: int = 1 << 13) -> Iterator[Batch]:
+        """Yield all pairs, about so many target `words` at a time, having checked that their links lie inside them."""
         sizes = len(self.source), len(self.target), len(self.alignments)
         if len(set(sizes)) > 1:
             raise UserError("{:,} source sentences, {:,} target sentences and {:,} alignments differ".format(*sizes))
         offsets, start = self.target.offsets, 0
         while start < len(self.target):
-            stop = min(int(offsets.searchsorted(offsets[start] + _WORDS_PER_BATCH)), len(self.target))
+            stop = min(int(offsets.searchsorted(offsets[start] + words)), len(self.target))
             yield self._batch(start, stop)
             start = stop
+
+    def require_links(self) -> None:
+        if not len(self.alignments.source):
+            raise UserError("no words are aligned, so there are no phrases to learn; check the text and its alignment")
 
     def _batch(self, start: int, stop: int) -> Batch:
         link_offsets = self.alignments.offsets[start : stop + 1]

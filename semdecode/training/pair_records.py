@@ -1,9 +1,11 @@
 """Phrase pairs as records of a fixed width, whose order as integers is the byte order of their lines in a table.
 
-A record's key has three fields: the source's symbols, the target's, and the inside. The inside has a symbol for each
-target word, with a bit for each source word that it is linked to, and then a tag. The one value is a count.
+A record's key has three fields: the source's symbols, the target's, and the inside. The inside says whether a rule
+swaps its gaps; then it has a symbol for each target word, with a bit for each source word that it is linked to, and
+lastly a tag. The one value is a count.
 """
 
+import math
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -14,8 +16,11 @@ from semdecode.kernels.jit import inline, kernel
 from semdecode.storage.records import Records
 from semdecode.text.vocabulary import Vocabulary
 
-ONE = 1 << 28
-"""A count of 1. Counts are fixed-point, so that fractions add up to the same sum in any order."""
+ONE = math.lcm(*range(1, 23))
+"""A count of 1. Counts are fixed-point, so that fractions add up to the same sum in any order, common ones exactly."""
+
+SWAPPED, LINKS = range(2)
+"""Places in the inside."""
 
 TAG_BITS = 4
 _COLUMN_BITS = 63  # the sign stays clear
@@ -41,15 +46,15 @@ class Field(NamedTuple):
 
 
 class Alphabet(NamedTuple):
-    """A symbol for each word: its rank in byte order. `end`, the rank of the bars after a phrase, pads short ones."""
+    """A symbol for each word: its rank in byte order. `end`, the rank of what follows a phrase, pads short ones."""
 
     symbols: NDArray[np.int32]  # by word
     words: NDArray[np.int32]  # by symbol; -1 for `end`
     end: int
 
     @classmethod
-    def of(cls, vocabulary: Vocabulary) -> Self:
-        spellings = [f"{word} " for word in (*vocabulary, "|||")]  # code points sort as their UTF-8 does
+    def of(cls, vocabulary: Vocabulary, follower: str) -> Self:
+        spellings = [f"{word} " for word in (*vocabulary, follower)]  # code points sort as their UTF-8 does
         words = np.array(sorted(range(len(spellings)), key=spellings.__getitem__), np.int32)
         symbols = words.argsort().astype(np.int32)
         words[symbols[-1]] = -1
@@ -69,7 +74,7 @@ class Layout(NamedTuple):
     def of(cls, source: Alphabet, target: Alphabet, source_length: int, target_length: int) -> Self:
         sources = Field.at(0, source_length, source.bits)
         targets = Field.at(sources.stop, target_length, target.bits)
-        return cls(sources, targets, Field.at(targets.stop, target_length + 1, max(source_length, TAG_BITS)))
+        return cls(sources, targets, Field.at(targets.stop, LINKS + target_length + 1, max(source_length, TAG_BITS)))
 
     @property
     def keys(self) -> int:
@@ -77,8 +82,10 @@ class Layout(NamedTuple):
         return self.inside.stop
 
 
-def unpadded(words: NDArray[np.int32]) -> Phrases:
-    """The phrases in rows of words that are padded with -1."""
+def unpadded(words: NDArray[np.int32], label: int | None = None) -> Phrases:
+    """The phrases in rows of words that are padded with -1, each closed by the word `label` if there is one."""
+    if label is not None:
+        words = np.column_stack((words, np.full(len(words), label, np.int32)))
     is_word = words >= 0
     return Phrases(words[is_word], np.einsum("ij->i", is_word.view(np.int8)).astype(np.int64))
 

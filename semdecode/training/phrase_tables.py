@@ -16,7 +16,7 @@ from semdecode.storage.records import Records
 from semdecode.storage.sorting import Resources
 from semdecode.training.bitext import Batch, Bitext
 from semdecode.training.orientations import orientation_tags
-from semdecode.training.pair_records import ONE, Layout, pack
+from semdecode.training.pair_records import LINKS, ONE, Layout, pack
 from semdecode.training.reordering import ReorderingModel
 from semdecode.training.reordering_table import reordering_writer
 from semdecode.training.scoring import Scorer
@@ -51,8 +51,7 @@ def train_phrase_tables(
         phrase_table = stack.enter_context(atomic_folder(folder / PHRASE_TABLE))
         resources = Resources(phrase_table, memory, threads)
         word_tables = count_word_tables(bitext, resources.share(0.5)).hashed()
-        if not len(bitext.alignments.source):
-            raise UserError("no words are aligned, so there are no phrases to learn; check the text and its alignment")
+        bitext.require_links()
         on_rows = None
         if reordering:
             reordering_table = stack.enter_context(atomic_folder(folder / REORDERING_TABLE))
@@ -76,7 +75,7 @@ def _extract(bitext: Bitext, scorer: Scorer, reordering: ReorderingModel | None,
             tags = np.zeros(len(pairs), np.int32)
         symbols = source.symbols[batch.source_words], target.symbols[batch.target_words]
         records = np.empty((len(pairs), layout.keys + 1), np.int64)
-        inside = np.empty(layout.inside.symbols, np.int32)
+        inside = np.zeros(layout.inside.symbols, np.int32)
         _pack_pairs(links, pairs, tags, symbols, (source.end, target.end), layout, inside, records)
         return records, len(batch.target_offsets) - 1
 
@@ -106,7 +105,7 @@ def _pack_pairs(
             if word < stop:
                 for link in range(links.before_target[word], links.before_target[word + 1]):
                     linked |= 1 << (links.sources[link] - source_start)
-            inside[word - start] = linked
-        inside[layout.target.symbols] = tags[pair]
+            inside[LINKS + word - start] = linked
+        inside[LINKS + layout.target.symbols] = tags[pair]
         pack(inside, 0, len(inside), 0, layout.inside, records, pair)
         records[pair, layout.inside.stop] = ONE

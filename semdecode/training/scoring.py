@@ -6,7 +6,7 @@ Sorting by source gives the rows and all but c(e); sorting by target gives c(e);
 import tempfile
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
-from typing import IO, NamedTuple
+from typing import IO, NamedTuple, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,10 +19,17 @@ from semdecode.storage.records import Records, group_starts
 from semdecode.storage.sorting import Resources, sort_blocks
 from semdecode.text.interning import VocabularyBuilder
 from semdecode.text.vocabulary import Vocabulary
+from semdecode.training.good_turing import CLASSES, count_of_counts, discounted
 from semdecode.training.lexical_weights import Variants, lexical_weights
-from semdecode.training.pair_records import ONE, Alphabet, Layout, unpadded
+from semdecode.training.pair_records import LINKS, ONE, SWAPPED, Alphabet, Layout, unpadded
 
-_LARGEST_DISCOUNTED = 8
+
+class Dropped(Protocol):
+    """The counts of pairs that get no row. They are asked for once all records have been read."""
+
+    count_of_counts: NDArray[np.int64]
+
+    def totals(self, side: int, words: NDArray[np.int32]) -> NDArray[np.int64]: ...
 
 
 class Pairs(NamedTuple):
@@ -32,16 +39,21 @@ class Pairs(NamedTuple):
     targets: Phrases
     run_starts: NDArray[np.int64]  # the first row of each source, and lastly the number of rows
     alignments: tuple[NDArray[np.uint8], NDArray[np.int64]]  # text, and each row's span of it
-    figures: NDArray[np.float64]  # (rows, 4): c(f), c(f,e), lex(f|e), lex(e|f)
+    figures: NDArray[np.float64]  # (rows, 5): c(f), what dropped pairs add to c(e), c(f,e), lex(f|e), lex(e|f)
     by_target: Records  # the target's field, room for the row's number, and the count
     variants: Variants
     tags: NDArray[np.int32]  # by variant
 
 
 class Scorer:
-    def __init__(self, source: Vocabulary, target: Vocabulary, source_length: int, target_length: int) -> None:
+    """For rules, `label` is the last word of both vocabularies. It closes every side, but records leave it out."""
+
+    def __init__(
+        self, source: Vocabulary, target: Vocabulary, source_length: int, target_length: int, label: str | None = None
+    ) -> None:
         self.vocabularies = source, target
-        self.alphabets = Alphabet.of(source), Alphabet.of(target)
+        self.alphabets = Alphabet.of(source, label or "|||"), Alphabet.of(target, label or "|||")
+        self._labels = (len(source) - 1, len(target) - 1) if label else None
         self.layout = Layout.of(*self.alphabets, source_length, target_length)
 
     def write_table(
@@ -52,22 +64,24 @@ class Scorer:
         resources: Resources,
         good_turing: bool,
         on_rows: Callable[[Pairs], None] | None = None,
+        dropped: Dropped | None = None,
     ) -> int:
         """Fill a folder from records in `layout`, showing `on_rows` all rows in order. Returns their number."""
         resources = resources.share(0.5)  # one sort is read while the next is fed
         layout, alignments = self.layout, VocabularyBuilder()
-        count_of_counts = np.zeros(_LARGEST_DISCOUNTED + 3, np.int64)
+        class_sizes = np.zeros(CLASSES, np.int64)
 
         def write_rows(writer: TableWriter, figures: IO[bytes]) -> Iterator[Records]:
             blocks = sort_blocks(records, layout.keys, resources, add_up=True, group=layout.source.stop)
-            for pairs in ordered_map(lambda block: self._pairs(block, word_tables), blocks, resources.threads):
+            for pairs in ordered_map(lambda block: self._pairs(block, word_tables, dropped), blocks, resources.threads):
                 pairs.by_target[:, -2] = writer.rows + np.arange(len(pairs.by_target))
                 writer.append(pairs.sources, pairs.targets, alignments.intern(*pairs.alignments))
                 figures.write(pairs.figures.data)
-                count_of_counts[:] += np.bincount(_count_classes(pairs.figures[:, 1]), minlength=len(count_of_counts))
+                class_sizes[:] += count_of_counts(pairs.figures[:, 2])
                 if on_rows:
                     on_rows(pairs)
                 yield pairs.by_target
+            class_sizes[:] += dropped.count_of_counts if dropped else 0
 
         with (
             TableWriter(folder, "phrases", 4) as writer,
@@ -76,34 +90,39 @@ class Scorer:
         ):
             by_target = sort_blocks(write_rows(writer, figures), layout.target.stop - layout.target.start, resources)
             for totals in sort_blocks(map(_target_totals, by_target), 1, resources):
-                block = np.empty((len(totals), 4))
+                block = np.empty((len(totals), 5))
                 figures.seek(counts.rows * block[0].nbytes)
                 figures.readinto(block.data)
-                source_count, count, inverse_weight, direct_weight = block.T
-                target_count = totals[:, 1] / ONE
+                source_count, dropped_count, count, inverse_weight, direct_weight = block.T
+                target_count = totals[:, 1] / ONE + dropped_count
                 counts.append(np.column_stack((target_count, source_count, count)))
                 if good_turing:
-                    count = count * _good_turing_discounts(count_of_counts)[_count_classes(count)]
+                    count = discounted(count, class_sizes)
                 scores = np.column_stack((count / target_count, inverse_weight, count / source_count, direct_weight))
                 writer.scores.append(floored_logs(scores))
-            writer.finish(*self.vocabularies, alignments.vocabulary())
+            printed = _sorted_as_strings(alignments.vocabulary()) if self._labels else alignments.vocabulary()
+            writer.finish(*self.vocabularies, printed)
         return writer.rows
 
-    def _pairs(self, records: Records, word_tables: NDArray[np.int64]) -> Pairs:
+    def _pairs(self, records: Records, word_tables: NDArray[np.int64], dropped: Dropped | None) -> Pairs:
         layout = self.layout
-        starts = group_starts(records, layout.target.stop)
+        inside = layout.inside.read(records)
+        starts = group_starts(records, layout.target.stop, inside[:, SWAPPED])
         firsts = records.take(starts[:-1], axis=0)
         sources = self.alphabets[0].words.take(layout.source.read(firsts))
         targets = self.alphabets[1].words.take(layout.target.read(firsts))
-        inside = layout.inside.read(records)
-        variants = Variants(starts, inside[:, :-1].copy(), records[:, layout.keys].astype(np.int64))
+        variants = Variants(starts, inside[:, LINKS:-1].copy(), records[:, layout.keys].astype(np.int64))
         *weights, links = lexical_weights(sources, targets, variants, word_tables)
         counts = np.add.reduceat(variants.counts, starts[:-1])
         runs = group_starts(firsts, layout.source.stop)
-        figures = np.column_stack((_group_totals(counts, runs) / ONE, counts / ONE, *weights))
+        totals = np.stack((_group_totals(counts, runs), np.zeros_like(counts), counts))
+        if dropped:
+            totals[:2] += dropped.totals(0, sources), dropped.totals(1, targets)
+        figures = np.column_stack((*totals / ONE, *weights))
         by_target = np.column_stack((firsts[:, layout.target.start : layout.target.stop], counts, counts))
-        text = format_alignments(links)
-        return Pairs(unpadded(sources), unpadded(targets), runs, text, figures, by_target, variants, inside[:, -1])
+        source_label, target_label = self._labels or (None, None)
+        sides = unpadded(sources, source_label), unpadded(targets, target_label)
+        return Pairs(*sides, runs, format_alignments(links), figures, by_target, variants, inside[:, -1])
 
 
 def _group_totals(counts: NDArray[np.int64], starts: NDArray[np.int64]) -> NDArray[np.int64]:
@@ -117,15 +136,8 @@ def _target_totals(records: Records) -> Records:
     return np.column_stack((records[:, -2], _group_totals(records[:, -1], starts)))
 
 
-def _count_classes(counts: NDArray[np.float64]) -> NDArray[np.int64]:
-    return np.ceil(counts).clip(max=_LARGEST_DISCOUNTED + 2).astype(np.int64)
-
-
-def _good_turing_discounts(count_of_counts: NDArray[np.int64]) -> NDArray[np.float64]:
-    """By class of count: Good's (1953) factor, which Moses keeps from 0.01 to 1 and from falling."""
-    discounts = np.ones(len(count_of_counts))
-    discounts[0] = 0.01
-    for k in range(1, _LARGEST_DISCOUNTED + 1):
-        factor = (k + 1) / k * (count_of_counts[k + 1] + 0.1) / (count_of_counts[k] + 0.1)
-        discounts[k] = max(min(factor, 1), discounts[k - 1])
-    return discounts
+def _sorted_as_strings(alignments: Vocabulary) -> Vocabulary:
+    """The same alignments, with their points in the order that Moses gives those of rules."""
+    builder = VocabularyBuilder()
+    builder.intern_words(" ".join(sorted(alignment.split())) for alignment in alignments)
+    return builder.vocabulary()

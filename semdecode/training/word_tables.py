@@ -27,6 +27,11 @@ class WordTables(NamedTuple):
     words: NDArray[np.int32]  # (rows, 2): source and target
     probabilities: NDArray[np.float64]  # (rows, 2): w(source | target) and w(target | source)
 
+    def with_certain(self, source: int, target: int) -> "WordTables":
+        """With two new words that only ever translate each other, and so add nothing to a lexical weight."""
+        words = np.vstack((self.words, np.array([source, target], np.int32)))
+        return WordTables(words, np.vstack((self.probabilities, [1, 1])))
+
     def hashed(self) -> NDArray[np.int64]:
         """The form that `word_probability` reads."""
         index = np.zeros(2 * (2 * len(self.words) + 1), np.int64)

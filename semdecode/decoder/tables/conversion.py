@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from moses_wrappers.errors import UserError
+from semdecode.decoder.tables.labels import is_label
 from semdecode.decoder.tables.parsing import parse_rows
 from semdecode.decoder.tables.stored import Kind, Phrases, TableWriter, floored_logs
 from semdecode.text.interning import VocabularyBuilder
@@ -23,9 +24,8 @@ def convert_table(path: Path, folder: Path, columns: int, kind: Kind, factor_del
     """Fill `folder` from a text table. Only the vocabularies are held in memory."""
 
     def read_word(word: str) -> _Reading:
-        is_label = word[0] == "[" and word[-1] == "]"
         # With one factor, Moses reads a|b as a in a phrase table, but keeps it whole in a reordering table.
-        return word.split(factor_delimiter)[0] if factor_delimiter and kind == "phrases" else word, is_label, 0
+        return word.split(factor_delimiter)[0] if factor_delimiter and kind == "phrases" else word, is_label(word), 0
 
     sides, alignments = (_Strings(read_word), _Strings(read_word)), _Strings(_read_alignment)
     with TableWriter(folder, kind, columns) as writer:

@@ -4,6 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from semdecode.decoder.tables.index import find_slot
+from semdecode.decoder.tables.labels import is_label
 from semdecode.decoder.tables.table import Table
 from semdecode.kernels.hashing import EMPTY_KEY, extend_key
 from semdecode.kernels.jit import kernel
@@ -24,7 +25,7 @@ def usable_runs(table: Table, text: Corpus) -> NDArray[np.bool_]:
 
 def _matches_anywhere(word: str) -> bool:
     """Gaps, labels, and the markers that chart search puts around every sentence."""
-    return (word.startswith("[") and word.endswith("]")) or word in ("<s>", "</s>")
+    return is_label(word) or word in ("<s>", "</s>")
 
 
 @kernel
