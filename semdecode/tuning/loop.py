@@ -20,6 +20,7 @@ from semdecode.tuning.pool import Pool, Vector
 
 OPTIMIZERS = {"mert": mert, "mira": mira}
 LEAST_GAIN = 0.0005  # a round that gains less BLEU than this on the pool is the last
+FIRST_RADIUS = 1 / 3  # how far the first round may move the weights, as a share of their size; it doubles each round
 
 
 @dataclass(frozen=True)
@@ -72,7 +73,9 @@ def tune(
     for number in range(1, options.rounds + 1):
         fitted = OPTIMIZERS[options.optimizer](pool, weights, tuneable, rng, options.threads)
         last = number == options.rounds or pool.bleu(fitted) - pool.bleu(weights) < LEAST_GAIN
-        weights = np.where(tuneable, [float(f"{weight:.6g}") for weight in fitted], weights)
+        share = _trusted_share(weights[tuneable], fitted[tuneable], FIRST_RADIUS * 2 ** (number - 1))
+        moved = weights + share * (fitted - weights)
+        weights = np.where(tuneable, [float(f"{weight:.6g}") for weight in moved], weights)
         named = _by_feature(engine.features, weights)
         with closing(engine.with_weights(named)) as reweighted:
             bleu, lists = _decode(reweighted, lines, references, 1 if last else options.nbest_size)
@@ -81,9 +84,15 @@ def tune(
         if last:
             break
         pool = pool.merged(lists)
-        if pool.size == curve[-1].entries:
+        if pool.size == curve[-1].entries and share == 1:
             break
     return Tuning(curve)
+
+
+def _trusted_share(weights: Vector, fitted: Vector, radius: float) -> float:
+    """How much of the way to the fitted weights to go. Early lists lack the bad translations that lie far away."""
+    allowed, distance = radius * np.abs(weights).sum(), np.abs(fitted - weights).sum()
+    return float(allowed / distance) if 0 < allowed < distance else 1.0
 
 
 def _decode(engine: Engine, lines: Sequence[str], references: Sequence[Sequence[str]], size: int) -> tuple[float, Pool]:

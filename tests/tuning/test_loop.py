@@ -30,16 +30,25 @@ def test_the_number_of_rounds_is_bounded_and_a_seed_repeats_them(task):
     assert first == second
 
 
-def test_tuning_stops_when_the_lists_hold_nothing_new(task):
+def test_tuning_stops_when_the_lists_hold_nothing_new(task, monkeypatch):
+    monkeypatch.setattr(loop, "FIRST_RADIUS", 100)
     assert len(tune(*task, TuningOptions(nbest_size=200)).curve) == 2
 
 
 @pytest.mark.parametrize(("first_weights", "best"), [([5.0, -5.0], 1), ([-5.0, -9.0], 0)])
 def test_the_best_round_is_kept_even_if_it_is_the_start(task, monkeypatch, first_weights, best):
     proposals = iter(first_weights)
+    monkeypatch.setattr(loop, "FIRST_RADIUS", 100)
     monkeypatch.setitem(loop.OPTIMIZERS, "mert", lambda *_: np.array([next(proposals), 0, 0, 0, 0]))
     tuning = tune(*task, TuningOptions(rounds=2, nbest_size=10))
     assert tuning.best.number == best < tuning.curve[-1].number
+
+
+def test_early_rounds_go_only_part_of_the_way(task):
+    curve = tune(*task, TuningOptions(nbest_size=200)).curve
+    given, first = (np.array([*round_.weights["Model"], round_.weights["Mixed"][1]]) for round_ in curve[:2])
+    assert np.abs(first - given).sum() == pytest.approx(np.abs(given).sum() / 3, rel=1e-4)
+    assert curve[0].bleu < curve[1].bleu < curve[2].bleu
 
 
 def test_any_reference_may_match(task):
