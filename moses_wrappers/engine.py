@@ -22,6 +22,9 @@ class Engine(Protocol):
     def with_weights(self, weights: Weights) -> "Engine":
         """Another engine for the same model, to be closed separately. Features not named keep their weights."""
 
+    def decode(self, line: str, size: int = 1, distinct: bool = False, number: int = 1) -> NBest:
+        """Like `decode_many` for one line, which messages call by `number`. Threads may call it at the same time."""
+
     def decode_many(self, lines: Iterable[str], size: int = 1, distinct: bool = False) -> Iterator[NBest]:
         """Up to `size` translations of each line, lazily and in order. A line is answered once it has arrived.
 

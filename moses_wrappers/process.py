@@ -75,7 +75,7 @@ class ProcessEngine:
     def decode_many(self, lines: Iterable[str], size: int = 1, distinct: bool = False) -> Iterator[NBest]:
         check_nbest_size(size)
         return decode_in_order(
-            lambda line, number: self._decode(line, number, size, distinct), lines, LINES_IN_FLIGHT * self._threads
+            lambda line, number: self.decode(line, size, distinct, number), lines, LINES_IN_FLIGHT * self._threads
         )
 
     def close(self) -> None:
@@ -83,7 +83,8 @@ class ProcessEngine:
         if self._conversation:
             self._conversation.close()
 
-    def _decode(self, line: str, number: int, size: int, distinct: bool) -> NBest:
+    def decode(self, line: str, size: int = 1, distinct: bool = False, number: int = 1) -> NBest:
+        check_nbest_size(size)
         line = line.strip(" \t\r\n")
         try:
             if not self._is_sendable(line):

@@ -1,22 +1,27 @@
 """Translation from Python."""
 
 import os
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
-from typing import Literal, Self
+from typing import Self
 
+from moses_wrappers.config import available_cores
 from moses_wrappers.engine import Engine
+from moses_wrappers.errors import UserError
+from moses_wrappers.input_reader import MAX_CHARACTERS
 from moses_wrappers.io_options import InputType, read_input_options
 from moses_wrappers.model import Weights
-from moses_wrappers.nbest import NBest
-from moses_wrappers.search_options import Algorithm
+from moses_wrappers.nbest import check_nbest_size
+from moses_wrappers.process import LINES_IN_FLIGHT
 from moses_wrappers.settings import read_settings
+from moses_wrappers.streams import decode_in_order
+from moses_wrappers.tokens import check_line
 from semdecode.decoder.engine import open_engine
-from semdecode.text import escaping
-
-SearchPath = Literal["phrase", "chart"]
+from semdecode.folder.choice import choose_model, refuse_semantics
+from semdecode.folder.manifest import SearchPath
+from semdecode.text.pipeline import Pipeline, TokenizedText, load_pipeline
 
 
 @dataclass(frozen=True)
@@ -29,12 +34,14 @@ class Translation:
 
 
 class System:
-    """A loaded model. Threads may share it. It takes and gives tokens that are split at blanks."""
+    """A loaded model, with the way from text to its tokens and back. Threads may share it."""
 
-    def __init__(self, engine: Engine, path: SearchPath = "phrase", escape: bool = True) -> None:
+    def __init__(self, engine: Engine, path: SearchPath, pipeline: Pipeline | None, threads: int) -> None:
         self.engine = engine
         self.path = path
-        self.escape = escape
+        self.pipeline = pipeline  # None passes lines to the engine as they are
+        self._threads = threads
+        self._sizes = [(feature.name, feature.size) for feature in engine.features]
 
     @property
     def weights(self) -> Weights:
@@ -42,27 +49,27 @@ class System:
 
     def with_weights(self, weights: Weights) -> "System":
         """The same model with the weights of some features replaced. Our decoder loads nothing again."""
-        return System(self.engine.with_weights(weights), self.path, self.escape)
+        return System(self.engine.with_weights(weights), self.path, self.pipeline, self._threads)
 
     def translate(self, text: str) -> Translation:
         return next(self.translate_many([text]))
 
-    def translate_many(self, lines: Iterable[str]) -> Iterator[Translation]:
-        """One translation per line, lazily and in order."""
+    def translate_many(
+        self, lines: Iterable[str], on_bad_line: Callable[[UserError], object] | None = None
+    ) -> Iterator[Translation]:
+        """One translation per line, lazily and in order.
+
+        A bad line raises UserError, unless `on_bad_line` takes that error; the line then gets an empty translation.
+        """
         nothing = Translation("", float("-inf"), {}, self.path)
-        return (found[0] if found else nothing for found in self.nbest_many(lines, 1, distinct=False))
+        return (found[0] if found else nothing for found in self._lists(lines, 1, False, on_bad_line))
 
     def nbest(self, text: str, size: int = 10, distinct: bool = True) -> list[Translation]:
         """Up to `size` translations, best first. Unless `distinct`, a text comes once for each derivation."""
         return next(self.nbest_many([text], size, distinct))
 
     def nbest_many(self, lines: Iterable[str], size: int = 10, distinct: bool = True) -> Iterator[list[Translation]]:
-        if isinstance(lines, str):
-            raise TypeError("expected an iterable of lines, not one string")
-        if self.escape:
-            escaped = map(escaping.escape, lines)
-            lines = list(escaped) if isinstance(lines, Sequence) and len(lines) == 1 else escaped  # needs no thread
-        return map(self._translations, self.engine.decode_many(lines, size, distinct))
+        return self._lists(lines, size, distinct, None)
 
     def close(self) -> None:
         self.engine.close()
@@ -73,34 +80,74 @@ class System:
     def __exit__(self, *exception: object) -> None:
         self.close()
 
-    def _translations(self, nbest: NBest) -> list[Translation]:
-        translations = []
-        sizes = [(feature.name, feature.size) for feature in self.engine.features]
-        for text, score, values in zip(nbest.texts, nbest.scores, map(iter, nbest.features.tolist()), strict=True):
-            features = {name: tuple(islice(values, size)) for name, size in sizes}
-            translations.append(
-                Translation(escaping.unescape(text) if self.escape else text, score, features, self.path)
-            )
+    def _lists(
+        self, lines: Iterable[str], size: int, distinct: bool, on_bad_line: Callable[[UserError], object] | None
+    ) -> Iterator[list[Translation]]:
+        if isinstance(lines, str):
+            raise TypeError("expected an iterable of lines, not one string")
+        check_nbest_size(size)
+
+        def attempt(line: str, number: int) -> list[Translation] | UserError:
+            try:
+                return self._translations(line, size, distinct, number)
+            except UserError as error:
+                if error.file is not None:  # the model or a real Moses is at fault, not the line
+                    raise
+                return UserError(error.message, line=number)
+
+        def settle(outcome: list[Translation] | UserError) -> list[Translation]:
+            if not isinstance(outcome, UserError):
+                return outcome
+            if on_bad_line is None:
+                raise outcome
+            on_bad_line(outcome)
+            return []
+
+        return map(settle, decode_in_order(attempt, lines, self._threads))
+
+    def _translations(self, line: str, size: int, distinct: bool, number: int) -> list[Translation]:
+        nbest = self.engine.decode(self._prepared(line), size, distinct, number)
+        translations: list[Translation] = []
+        seen = set()  # different tokens can make the same text
+        for tokens, score, values in zip(nbest.texts, nbest.scores, map(iter, nbest.features.tolist()), strict=True):
+            text = self.pipeline.restore(tokens, line) if self.pipeline else tokens
+            if not (distinct and text in seen):
+                features = {name: tuple(islice(values, size)) for name, size in self._sizes}
+                translations.append(Translation(text, score, features, self.path))
+                seen.add(text)
         return translations
+
+    def _prepared(self, line: str) -> str:
+        if self.pipeline is None or len(line) > MAX_CHARACTERS:  # which the engine refuses
+            return line
+        check_line(line.strip())
+        return self.pipeline.prepare(line)
 
 
 def load(
-    path: str | os.PathLike[str],
+    config: str | os.PathLike[str],
     *,
+    path: str = "auto",
+    genre: str | int = "auto",
+    context_lm: bool | None = None,
     moses: str | os.PathLike[str] | None = None,
     threads: int | None = None,
     options: Sequence[str] = (),
     escape: bool = True,
 ) -> System:
-    """Load a moses.ini.
+    """Load a system folder, which takes text as it was trained on, or a moses.ini, which takes tokens.
 
-    `moses` names a real Moses program to decode with, `threads` defaults to all cores, and `options` are Moses flags
-    such as ["-distortion-limit", "3"]. With `escape`, the characters that Moses reserves are escaped on the way in
-    and restored on the way out; turn it off for text that is already escaped or holds markup. Lattices and confusion
-    networks are never escaped.
+    `path` is "phrase", "chart", or "auto" for the one that won on the dev set. `moses` names a real Moses program to
+    decode with, `threads` defaults to all cores, and `options` are Moses flags such as ["-distortion-limit", "3"].
+    Without `escape`, lines reach the decoder and return as they are: use that for tokens that are already escaped or
+    hold markup. Lattices and confusion networks always do.
     """
-    arguments = ["-f", str(Path(path).absolute()), *options]
-    settings = read_settings(arguments)
-    is_text = read_input_options(settings).kind in (InputType.TEXT, InputType.TREE)
-    chart = settings.value("search-algorithm", 0).integer() > Algorithm.CUBE_PRUNING
-    return System(open_engine(arguments, moses, threads), "chart" if chart else "phrase", escape and is_text)
+    refuse_semantics(genre, context_lm)
+    threads = available_cores() if threads is None else threads
+    model = choose_model(Path(config), path, options, moses)
+    arguments = ["-f", str(model.ini), *options]
+    pipeline: Pipeline | None = None
+    if escape and read_input_options(read_settings(arguments)).kind in (InputType.TEXT, InputType.TREE):
+        pipeline = load_pipeline(model.system.part("text").folder) if model.system else TokenizedText()
+    engine = open_engine(arguments, moses, threads)
+    return System(engine, model.path, pipeline, threads if moses is None else LINES_IN_FLIGHT * threads)

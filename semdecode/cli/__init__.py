@@ -14,9 +14,13 @@ from semdecode import __version__
 # The module's docstring is the command's help.
 COMMANDS = {
     "demo": "train a small system on the sample in the package, and score it",
-    "tune": "tune the weights of a moses.ini on a development set",
-    "cache": "show or clear the converted tables and language models",
+    "train": "train and tune a system from parallel text",
+    "translate": "translate text with a system",
+    "tune": "tune the weights of a system or a moses.ini on a development set",
+    "inspect": "say what a system holds",
+    "export": "write a system as a model for the real Moses",
     "lm": "train an n-gram language model, or measure its perplexity",
+    "cache": "show or clear the converted tables and language models",
 }
 
 FAILURE = 1
@@ -28,7 +32,7 @@ A fast drop-in for the Moses decoder. With a flag first, it takes Moses's option
 
   semdecode -f moses.ini -threads 4 -n-best-list nbest.txt 100 distinct < input > output
 
-  -f FILE                 the moses.ini
+  -f CONFIG               a moses.ini, or a system (--path phrase|chart picks its model)
   -i FILE                 the input (default: stdin)
   -threads N|all          default: 1
   -s N, -dl N             stack size (default: 200) and distortion limit (default: as in the ini)

@@ -1,7 +1,5 @@
 """`semdecode -f moses.ini ...`: Moses's own command line."""
 
-import gc
-import os
 import sys
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -14,10 +12,14 @@ from moses_wrappers.settings import read_settings
 from moses_wrappers.streams import arriving_lines
 from moses_wrappers.weights import show_weights
 from semdecode import __version__
+from semdecode.cli.startup import quick_start
+from semdecode.folder.choice import choose_model, refuse_semantics
+from semdecode.folder.layout import is_system
 
 
 def run(arguments: Sequence[str]) -> int:
-    moses, arguments = _take_moses(arguments)
+    moses, arguments = _take(arguments, "--moses", "the path of moses, moses_chart or moses2")
+    arguments = _with_model(arguments, moses)
     flags = dict(parse_arguments(arguments))
     if "version" in flags:
         print(f"semdecode {__version__}")
@@ -35,15 +37,29 @@ def run(arguments: Sequence[str]) -> int:
     return 0
 
 
-def _take_moses(arguments: Sequence[str]) -> tuple[str | None, list[str]]:
+def _take(arguments: Sequence[str], flag: str, wanted: str) -> tuple[str | None, list[str]]:
+    """The value of a flag that Moses lacks, and the other arguments."""
     for index, argument in enumerate(arguments):
         name, joined, value = argument.partition("=")
-        if name in ("--moses", "-moses"):
+        if name in (flag, flag[1:]):
             after = [value] * bool(joined) + list(arguments[index + 1 :])
             if not after or after[0].startswith("-"):
-                raise UserError("--moses needs the path of moses, moses_chart or moses2")
+                raise UserError(f"{flag} needs {wanted}")
             return after[0], [*arguments[:index], *after[1:]]
     return None, list(arguments)
+
+
+def _with_model(arguments: Sequence[str], moses: str | None) -> list[str]:
+    """Moses's own arguments: a system, with the flags that choose among its models, becomes that model's ini."""
+    path, arguments = _take(arguments, "--path", "auto, phrase or chart")
+    genre, arguments = _take(arguments, "--genre", "auto or none")
+    refuse_semantics(genre or "auto", "--context-lm" in arguments)
+    arguments = [argument for argument in arguments if argument != "--no-context-lm"]
+    configs = dict(parse_arguments(arguments)).get("config", [])
+    if len(configs) != 1 or not (path or is_system(configs[0])):
+        return arguments
+    model = choose_model(Path(configs[0]), path or "auto", arguments, moses)
+    return ["-f", str(model.ini), *arguments] if model.system else arguments  # of a repeated flag the first counts
 
 
 def _input(path: Path | None) -> tuple[Iterator[str], str]:
@@ -56,13 +72,8 @@ def _input(path: Path | None) -> tuple[Iterator[str], str]:
 
 def _translate(config: Config) -> int:
     lines, name = _input(config.input_file)
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # its idle threads would spin on the cores that we decode on
-    gc.disable()  # importing Numba makes many objects and no garbage
-    try:
+    with quick_start():
         from semdecode.decoder.batch import Batch
 
         batch = Batch(config, name)
-        gc.freeze()
-    finally:
-        gc.enable()
     return 1 if batch.run(lines, sys.stdout.buffer) else 0

@@ -1,6 +1,8 @@
-"""Tune the weights of a moses.ini for BLEU on tokenised text, and save the best in place or as --out.
+"""Tune weights for BLEU, and save the best in place or as --out.
 
-semdecode tune moses.ini --source dev.es --target dev.en
+semdecode tune es-en --source dev.es --target dev.en
+
+A system takes text like that which it was trained on; a moses.ini takes tokens.
 """
 
 import argparse
@@ -8,28 +10,50 @@ import sys
 from pathlib import Path
 from typing import get_args
 
+from moses_wrappers.errors import UserError
+from semdecode.cli.arguments import add_moses, add_threads
+from semdecode.folder.choice import choose_model, refuse_semantics
+from semdecode.folder.layout import is_system
 from semdecode.tuning.options import Optimizer, TuningOptions
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     defaults = TuningOptions()
     add = parser.add_argument
-    add("config", type=Path, metavar="CONFIG", help="a moses.ini")
+    add("config", type=Path, metavar="CONFIG", help="a system or a moses.ini")
     add("--source", type=Path, required=True, metavar="F", help="the text to translate")
     add("--target", type=Path, required=True, metavar="F", action="append", help="its translation; repeat for several")
     add("--optimizer", choices=get_args(Optimizer), default=defaults.optimizer, help="default: %(default)s")
     add("--rounds", type=int, default=defaults.rounds, metavar="N", help="at most this many (default: %(default)s)")
     add("--out", type=Path, metavar="PATH", help="where to save the result (default: CONFIG itself)")
     add("--seed", type=int, default=defaults.seed, metavar="N", help="default: %(default)s")
-    add("--threads", type=int, default=defaults.threads, metavar="N", help="default: all cores")
-    add("--moses", metavar="PATH", help="decode with this real moses, moses_chart or moses2")
-    add("--no-escape", action="store_true", help="for a model whose tables hold ' and & rather than &apos; and &amp;")
+    add("--path", metavar="phrase|chart", help="tune only this path of a system (default: all)")
+    add("--genre", default="none", help=argparse.SUPPRESS)
+    add_threads(parser)
+    add_moses(parser)
+    add("--no-escape", action="store_true", help="for an ini whose tables hold ' and & rather than &apos; and &amp;")
 
 
 def run(arguments: argparse.Namespace) -> None:
     options = TuningOptions(
         optimizer=arguments.optimizer, rounds=arguments.rounds, seed=arguments.seed, threads=arguments.threads
     )
+    refuse_semantics(arguments.genre)
+    (_tune_system if is_system(arguments.config) else _tune_ini)(arguments, options)
+
+
+def _tune_system(arguments: argparse.Namespace, options: TuningOptions) -> None:
+    if arguments.no_escape:
+        raise UserError("--no-escape is for a moses.ini; a system prepares its text itself")
+    from semdecode.assembly.retune import tune_system
+
+    places = {name: getattr(arguments, name) for name in ("path", "out", "moses")}
+    for path, bleu in tune_system(arguments.config, arguments.source, arguments.target, options, **places).items():
+        print(f"the {path} path of {arguments.out or arguments.config} has BLEU {bleu:.2f}", file=sys.stderr)
+
+
+def _tune_ini(arguments: argparse.Namespace, options: TuningOptions) -> None:
+    choose_model(arguments.config, arguments.path or "auto", (), None)
     from semdecode.tuning.ini import tune_ini
 
     best = tune_ini(

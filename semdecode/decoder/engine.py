@@ -56,17 +56,17 @@ class DecoderEngine:
         weights = updated_weights(self.weights, weights)
         return DecoderEngine(self.model, weights, self.options, self.threads, self._reader.options)
 
+    def decode(self, line: str, size: int = 1, distinct: bool = False, number: int = 1) -> NBest:
+        check_nbest_size(size)
+        try:
+            return self._decoder.decode(self._reader.read(line, number), size, distinct)
+        except UserError as error:
+            error.line = error.line or number
+            raise
+
     def decode_many(self, lines: Iterable[str], size: int = 1, distinct: bool = False) -> Iterator[NBest]:
         check_nbest_size(size)
-
-        def decode(line: str, number: int) -> NBest:
-            try:
-                return self._decoder.decode(self._reader.read(line, number), size, distinct)
-            except UserError as error:
-                error.line = error.line or number
-                raise
-
-        return decode_in_order(decode, lines, self.threads)
+        return decode_in_order(lambda line, number: self.decode(line, size, distinct, number), lines, self.threads)
 
     def close(self) -> None:
         """There is no process to end."""

@@ -26,6 +26,9 @@ class Truecaser:
         self._counts = counts
         self._usual = {word.lower(): word for word in reversed(self._commonest_first())}
 
+    def __len__(self) -> int:
+        return len(self._counts)
+
     def truecase(self, tokens: list[str]) -> list[str]:
         """For text to translate: first words, and spellings never seen, take their usual case."""
         known, usual = self._counts, self._usual

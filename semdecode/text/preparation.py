@@ -42,6 +42,7 @@ def prepare_text(
     """Tokenise, clean and truecase into `folder`, reading each input once.
 
     `pipeline` is `TokenizedText()` or `raw_text(...)`; the result holds its trained form, which is not saved here.
+    A source truecaser that already knows words is kept.
     """
     cleaner = _Cleaner(source, target, longest)
     paths = folder / "source.txt", folder / "target.txt"
@@ -108,7 +109,7 @@ def _prepare_raw(cleaner: _Cleaner, pipeline: RawText, source_path: Path, target
                 source_file.write(" ".join(source).encode() + b"\n")
                 target_file.write(" ".join(target).encode() + b"\n")
         trained = RawText(
-            replace(pipeline.source, truecaser=source_cases.truecaser()),
+            replace(pipeline.source, truecaser=pipeline.source.truecaser or source_cases.truecaser()),
             replace(pipeline.target, truecaser=target_cases.truecaser()),
             pipeline.detokenizer.trained((normalise(line), pipeline.target.tokenize(line)) for line in sample.items),
         )

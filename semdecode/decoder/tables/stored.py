@@ -110,6 +110,10 @@ def share_rows(phrase_table: Path, folder: Path) -> None:
     _write_manifest(folder, "reordering")
 
 
+def is_stored_table(path: Path) -> bool:
+    return (path / _MANIFEST).is_file()
+
+
 def stored_kind(folder: Path) -> Kind:
     """What a folder holds, provided that this version can read it."""
     try:

@@ -1,0 +1,127 @@
+"""Fitting a path to the dev set: its weights, and then its search limit."""
+
+import logging
+from contextlib import closing
+from dataclasses import asdict, dataclass
+from pathlib import Path
+
+import numpy as np
+
+from moses_wrappers.engine import Engine
+from moses_wrappers.ini_writer import edited_ini, ini_with_weights
+from moses_wrappers.search_options import Algorithm
+from semdecode.assembly.inputs import DevSet
+from semdecode.assembly.recipe import File
+from semdecode.assembly.workshop import Workshop
+from semdecode.decoder.engine import open_engine
+from semdecode.evaluation.bleu import corpus_bleu, count_matches
+from semdecode.folder.export import staged_for_moses
+from semdecode.folder.manifest import SearchPath, model_step
+from semdecode.folder.parts import INI, Facts, Part
+from semdecode.progress import progress
+from semdecode.tuning.loop import tune
+from semdecode.tuning.options import TuningOptions
+
+TUNING_POP_LIMIT = 200
+POP_LIMITS = (50, 100, 200, 400, 1000, 2000)
+WIDE_POP_LIMIT = 5000
+TOLERANCE = 0.05  # of BLEU
+
+_ALGORITHMS = {"phrase": Algorithm.CUBE_PRUNING, "chart": Algorithm.CHART}
+
+_log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Fitter:
+    workshop: Workshop
+    dev: DevSet
+    options: TuningOptions
+    moses: File | None
+
+    def fit(self, path: SearchPath, ini_text: str) -> float:
+        """Make the path's model from an untuned ini, and return its dev BLEU."""
+
+        def build(folder: Path) -> Facts:
+            _write(folder / INI, ini_text)
+            _set_pop_limit(folder / INI, path, TUNING_POP_LIMIT)
+            return self._tune(folder / INI, path)
+
+        inputs = self._inputs(ini=ini_text, pop_limit=TUNING_POP_LIMIT, **self._tuning_settings())
+        return self._choose_limit(path, self.workshop.step(f"{path}-weights", inputs, build))
+
+    def refit(self, path: SearchPath, ini: Path) -> float:
+        """Tune a finished model again. Its limit stays, so that the result is never worse on this dev set."""
+        ini_text = edited_ini(ini, {}, str)
+
+        def build(folder: Path) -> Facts:
+            _write(folder / INI, ini_text)
+            return self._tune(folder / INI, path)
+
+        part = self.workshop.step(model_step(path), self._inputs(ini=ini_text, **self._tuning_settings()), build)
+        return float(part.facts["dev_bleu"])
+
+    def _tune(self, ini: Path, path: SearchPath) -> Facts:
+        with closing(self._engine(self._decodable(ini))) as engine:
+            tuning = tune(
+                engine, self.dev.lines, self.dev.references, self.options, lambda done: _log.info("%s %s", path, done)
+            )
+        _write(ini, ini_with_weights(ini, tuning.best.weights))
+        return {
+            "dev_bleu": tuning.best.bleu,
+            "dev_sentences": len(self.dev.lines),
+            "optimizer": self.options.optimizer,
+            "seed": self.options.seed,
+            "bleu_by_round": [round_.bleu for round_ in tuning.curve],
+        }
+
+    def _choose_limit(self, path: SearchPath, tuned: Part) -> float:
+        """Take the lowest pop limit that comes within TOLERANCE of a very wide search."""
+
+        def build(folder: Path) -> Facts:
+            ini = self._decodable(tuned.ini)
+            scores = {WIDE_POP_LIMIT: self._bleu(ini, WIDE_POP_LIMIT)}
+            for limit in (*POP_LIMITS, WIDE_POP_LIMIT):
+                if limit not in scores:
+                    scores[limit] = self._bleu(ini, limit)
+                if scores[limit] >= scores[WIDE_POP_LIMIT] - TOLERANCE:
+                    break
+            _log.info("%s pop limit %d: BLEU %.2f; %d: %.2f", path, limit, scores[limit], *next(iter(scores.items())))
+            _write(folder / INI, edited_ini(tuned.ini, {}, str))
+            _set_pop_limit(folder / INI, path, limit)
+            return {"dev_bleu": scores[limit], "bleu_by_pop_limit": dict(sorted(scores.items()))}
+
+        inputs = self._inputs(weights=tuned.name, limits=[*POP_LIMITS, WIDE_POP_LIMIT], tolerance=TOLERANCE)
+        return float(self.workshop.step(model_step(path), inputs, build).facts["dev_bleu"])
+
+    def _bleu(self, ini: Path, pop_limit: int) -> float:
+        counts = []
+        with (
+            closing(self._engine(ini, "-cube-pruning-pop-limit", str(pop_limit))) as engine,
+            progress(f"trying pop limit {pop_limit}", len(self.dev.lines), "line") as advance,
+        ):
+            for nbest, references in zip(engine.decode_many(self.dev.lines), self.dev.references, strict=True):
+                counts.append(count_matches(nbest.texts or [""], references)[0])
+                advance(1)
+        return 100 * corpus_bleu(np.array(counts))
+
+    def _decodable(self, ini: Path) -> Path:
+        return staged_for_moses(ini, self.options.threads, self.dev.lines) if self.moses else ini
+
+    def _engine(self, ini: Path, *flags: str) -> Engine:
+        return open_engine(["-f", str(ini), *flags], self.moses, self.options.threads)
+
+    def _tuning_settings(self) -> dict[str, object]:
+        return {name: value for name, value in asdict(self.options).items() if name != "threads"}
+
+    def _inputs(self, **others: object) -> dict[str, object]:
+        return {"dev": self.dev.digest, "moses": self.moses and Path(self.moses).name, **others}
+
+
+def _set_pop_limit(ini: Path, path: SearchPath, limit: int) -> None:
+    sections = {"search-algorithm": [str(_ALGORITHMS[path].value)], "cube-pruning-pop-limit": [str(limit)]}
+    _write(ini, edited_ini(ini, sections, str))
+
+
+def _write(ini: Path, text: str) -> None:
+    ini.write_bytes(text.encode(errors="surrogateescape"))

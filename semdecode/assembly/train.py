@@ -1,0 +1,99 @@
+"""From parallel text to a tuned system."""
+
+import logging
+from pathlib import Path
+
+from moses_wrappers.child import find_program
+from moses_wrappers.errors import UserError
+from semdecode.assembly.adoption import adopt, check_adoptable
+from semdecode.assembly.corpora import alignment_step, lm_step, text_step
+from semdecode.assembly.fitting import Fitter
+from semdecode.assembly.inputs import DevFiles, TextFile, require_words, spool_folder
+from semdecode.assembly.recipe import File, Recipe
+from semdecode.assembly.tables import train_chart_path, train_phrase_path
+from semdecode.assembly.workshop import StepTime, Stopwatch, Workshop, check_ours, open_workshop
+from semdecode.text.casing import load_truecaser
+from semdecode.text.pairs import check_languages, check_same_direction, survey
+from semdecode.text.pipeline import Pipeline, TokenizedText, language_code, load_pipeline, raw_text
+
+_RESERVED_MEMORY = 384 << 20  # for the interpreter, the compiled code and the vocabularies
+_TRAINERS = {"phrase": train_phrase_path, "chart": train_chart_path}
+
+_log = logging.getLogger(__name__)
+
+
+def train_system(recipe: Recipe, out: File) -> list[StepTime]:
+    """Train into a folder that is new, empty or a system, and return the times of the steps that had to run.
+
+    Steps whose inputs have not changed are skipped. An earlier system in the folder serves until the new one is whole.
+    """
+    stopwatch = Stopwatch()
+    check_ours(Path(out))
+    with spool_folder() as spool:
+        training = _Training(recipe, spool)
+        with open_workshop(Path(out)) as workshop:
+            training.run(workshop)
+    _log.info("%s", stopwatch.read(f"{out} is ready"))
+    return workshop.times
+
+
+class _Training:
+    """To make one is to check the inputs."""
+
+    def __init__(self, recipe: Recipe, spool: Path) -> None:
+        self.recipe = recipe
+        if recipe.moses:
+            find_program(recipe.moses)
+        for path, ini in recipe.inis.items():
+            check_adoptable(Path(ini), path, by_moses=bool(recipe.moses))
+        self.languages = [language_code(tag) for tag in (recipe.source_lang, recipe.target_lang) if tag]
+        self.truecase_model = TextFile(recipe.truecase_model, spool) if recipe.truecase_model else None
+        if self.truecase_model:
+            load_truecaser(self.truecase_model)
+        self.dev = DevFiles(recipe.dev_source, recipe.dev_targets, spool)
+        self.source, self.target = TextFile(recipe.source, spool), TextFile(recipe.target, spool)
+        self.monolingual = [TextFile(file, spool) for file in recipe.monolingual]
+        self.links = TextFile(recipe.alignment, spool) if recipe.alignment else None
+        self._check_texts()
+
+    def run(self, workshop: Workshop) -> None:
+        recipe, threads = self.recipe, self.recipe.tuning.threads
+        memory = recipe.memory - _RESERVED_MEMORY
+        text_step(workshop, self.source, self.target, self._untrained_pipeline(), self._text_settings())
+        dev = self.dev.prepared(load_pipeline(workshop.parts["text"].folder))
+        if recipe.trained_paths:
+            alignment_step(workshop, self.links, memory, threads)
+            lm_step(workshop, self.monolingual, memory)
+        fitter, scores = Fitter(workshop, dev, recipe.tuning, recipe.moses), {}
+        for path in recipe.wanted_paths:
+            if path in recipe.inis:
+                ini_text = adopt(workshop, Path(recipe.inis[path]), path)
+            else:
+                ini_text = _TRAINERS[path](workshop, memory // 2, threads)
+            scores[path] = fitter.fit(path, ini_text)
+        workshop.publish(sorted(scores, key=scores.__getitem__, reverse=True))
+
+    def _untrained_pipeline(self) -> Pipeline:
+        if self.recipe.tokenized:
+            return TokenizedText()
+        source, target = self.languages
+        return raw_text(source, target, load_truecaser(self.truecase_model) if self.truecase_model else None)
+
+    def _text_settings(self) -> dict[str, object]:
+        settings: dict[str, object] = {"tokenized": True} if self.recipe.tokenized else {"languages": self.languages}
+        return settings | ({"truecase_model": self.truecase_model.digest[:16]} if self.truecase_model else {})
+
+    def _check_texts(self) -> None:
+        text = survey(self.source, self.target)
+        for file in filter(None, (self.source, self.target, *self.monolingual, self.truecase_model)):
+            require_words(file)
+        for each in (text, *self.dev.surveys):
+            if len(self.languages) == 2:
+                check_languages(each, *self.languages)
+        for each in self.dev.surveys:
+            check_same_direction(text, each)
+        if self.links and self.links.lines != text.pairs:
+            message = f"has {self.links.lines:,} lines for {text.pairs:,} sentence pairs; give a line of links for each"
+            raise UserError(message, self.links)
+        if self.links and not self.recipe.tokenized:
+            _log.warning("--alignment counts our tokens of the raw text; if it counts your own, add --tokenized")
