@@ -92,6 +92,7 @@ F = TypeVar("F", bound=Feature)
 class ModelSpec:
     features: tuple[Feature, ...]  # in the order of n-best lists: stateful features first
     paths: tuple[DecodingPath, ...] = (DecodingPath((0,)),)
+    factor_delimiter: str = "|"  # a word in a text table ends there; empty if words have no factors
 
     def of_type(self, kind: type[F]) -> list[F]:
         return [feature for feature in self.features if isinstance(feature, kind)]

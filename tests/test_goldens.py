@@ -30,8 +30,6 @@ def assert_same_text(expected, found):
 
 @pytest.mark.parametrize("name", sorted(case.name for case in CASES.glob("*")) or ["absent"])
 def test_matches_moses(name, shared, tmp_path, monkeypatch, capsysbinary):
-    if name.startswith("chart"):
-        pytest.skip("the decoder has no chart search")
     case, folder = CASES / name, tmp_path / "cases" / name
     folder.mkdir(parents=True)
     (tmp_path / "models").symlink_to(CASES.parent / "models")

@@ -1,7 +1,10 @@
 """What a search leaves behind: every way that it kept of reaching each hypothesis."""
 
+from semdecode.decoder.job import Job
 from semdecode.decoder.options.option import Option
 from semdecode.decoder.options.spans import Span
+from semdecode.kernels.arena import new, null
+from semdecode.kernels.jit import inline
 from semdecode.kernels.keymap import Item
 from semdecode.kernels.structs import Struct, Tail, f64, i32
 
@@ -28,3 +31,12 @@ class Arc(Struct):
     distortion: i32  # the feature's value
     arity: i32
     tails: Tail[Node]
+
+
+@inline
+def new_node(job: Job, score: float) -> Node:
+    node = new(job.arena, Node, job.model.forward.count)
+    node.arcs, node.rankings = null(Arc), null(Item)
+    for kind in range(job.model.forward.count):
+        node.scores[kind] = score
+    return node

@@ -2,16 +2,22 @@
 
 from semdecode.decoder.forest import Arc, Node
 from semdecode.decoder.job import Job
-from semdecode.decoder.options.option import word_hash
+from semdecode.decoder.options.option import gap_child, word_hash
 from semdecode.kernels.arena import new, new_array, new_structs, null, view
 from semdecode.kernels.hashing import extend_key
 from semdecode.kernels.heap import Heap, new_heap, pop, push
 from semdecode.kernels.intrinsics import wrapping_add
 from semdecode.kernels.jit import inline, routine
 from semdecode.kernels.keymap import Item, KeyMap, new_map, slot_for
-from semdecode.kernels.structs import Ptr, Struct, Tail, f64, i64
+from semdecode.kernels.structs import Ptr, Struct, Tail, f64, i32, i64
 
 _BASE = (1 << 61) - 1 - 0x5DEECE66C
+
+
+class Request(Struct):
+    size: i64
+    distinct: i64
+    visits: i64  # as in Moses, distinct texts are sought among this many derivations only; 0 is no limit
 
 
 class Derivation(Struct):
@@ -20,6 +26,9 @@ class Derivation(Struct):
     ranking: "Ranking"
     next: "Derivation"  # in the ranking; null until it is needed
     text_key: i64  # a polynomial in the hashes of its words, so that it can be put together from its parts
+    text_shift: i64  # the base to the power of its length
+    words: i32
+    steps: i32
     first_variable: i64  # successors differ in this child or a later one, so each is made once
     children: Tail["Derivation"]  # null until needed, for the best of a tail
 
@@ -68,7 +77,7 @@ def _new_derivation(job: Job, ranking: Ranking, arc: Arc, score: float) -> Deriv
     arity = arc.arity if arc else 0
     derivation = new(job.arena, Derivation, arity)
     derivation.score, derivation.arc, derivation.ranking, derivation.next = score, arc, ranking, null(Derivation)
-    derivation.text_key = derivation.first_variable = 0
+    derivation.text_key = derivation.text_shift = derivation.words = derivation.steps = derivation.first_variable = 0
     for at in range(arity):
         derivation.children[at] = null(Derivation)
     return derivation
@@ -108,11 +117,22 @@ def _find_children(job: Job, derivation: Derivation) -> Ranking:
 
 
 @inline
-def _text_key(derivation: Derivation) -> int:
-    key, target = derivation.children[0].text_key, derivation.arc.option.target
+def _sum_up(job: Job, derivation: Derivation) -> None:
+    """Work out the text key and the counts from those of the children."""
+    target, children = derivation.arc.option.target, derivation.children
+    key, shift = (0, 1) if job.settings.is_chart else (children[0].text_key, children[0].text_shift)
     for at in range(target.length):
-        key = wrapping_add(key * _BASE, word_hash(target, at))
-    return key
+        if target.words[at] >= 0:
+            part_key, part_shift = word_hash(target, at), _BASE
+        else:
+            child = children[gap_child(target.words[at])]
+            part_key, part_shift = child.text_key, child.text_shift
+        key, shift = wrapping_add(key * part_shift, part_key), shift * part_shift
+    derivation.text_key, derivation.text_shift = key, shift
+    derivation.words, derivation.steps = target.length - target.gaps, 1
+    for at in range(derivation.arc.arity):
+        derivation.words += children[at].words
+        derivation.steps += children[at].steps
 
 
 @inline
@@ -138,7 +158,7 @@ def _advance(job: Job, root: Ranking, seen: KeyMap) -> None:
             ranking = ranking.waiting
         else:
             derivation = ranking.popped = view(pop(ranking.queue), Derivation)
-            derivation.text_key = _text_key(derivation)
+            _sum_up(job, derivation)
             if not seen or _is_new(seen, derivation):
                 if ranking.last:
                     ranking.last.next = derivation
@@ -148,9 +168,11 @@ def _advance(job: Job, root: Ranking, seen: KeyMap) -> None:
 
 
 @routine
-def best_derivations(job: Job, goal: Node, size: int, distinct: bool, visits: int) -> tuple[Ptr[Derivation], int]:
-    """Up to `size` derivations. As in Moses, distinct ones are sought among the best `visits` only; 0 is no limit."""
+def best_derivations(job: Job, goal: Node, request: Request) -> tuple[Ptr[Derivation], int]:
+    size, distinct, visits = request.size, bool(request.distinct), request.visits
     found, count = new_array(job.arena, Derivation, size), 0
+    if not goal:
+        return found, 0
     root = _ranking(job, goal, 0, True)
     seen = new_map(job.arena, size if distinct else 0)
     everywhere = distinct and visits == 0

@@ -8,12 +8,15 @@ from numpy.typing import NDArray
 from moses_wrappers import model as moses
 from moses_wrappers.model import ModelSpec, Weights
 from semdecode.decoder import views
+from semdecode.decoder.job import NO_LIMIT
 from semdecode.decoder.orientation import backward_columns, classify, forward_columns
 from semdecode.decoder.tables.load import load_table
 from semdecode.decoder.tables.table import Table
 from semdecode.lm.load import load_lm
 from semdecode.lm.lookup import bind_lm
+from semdecode.text.vocabulary import Vocabulary
 
+_GLUE_SPAN = 1000  # what Moses's training writes for no limit. Taken literally, it would lose longer sentences
 _COUNTS = {
     moses.WordPenalty: views.WORDS,
     moses.PhrasePenalty: views.PHRASES,
@@ -33,7 +36,10 @@ class Model:
             [self._first_value[feature] + at for feature in spec.features for at in range(feature.size)], np.intp
         )
         """For each value of `spec.features`, its place in the kernels' vector."""
-        self.tables = [load_table(table.path, table.size, "phrases") for table in spec.of_type(moses.PhraseTable)]
+        self.tables = [
+            load_table(table.path, table.size, "phrases", spec.factor_delimiter)
+            for table in spec.of_type(moses.PhraseTable)
+        ]
         self.view = self._bind()
 
     def weight_vector(self, weights: Weights) -> NDArray[np.float64]:
@@ -42,7 +48,8 @@ class Model:
         return vector
 
     def _lay_out_values(self) -> tuple[dict[moses.Feature, int], int]:
-        first_value, count = {}, views.INPUT_SCORES + self._input_score_count
+        first_value: dict[moses.Feature, int] = {}
+        count = views.INPUT_SCORES + self._input_score_count
         for feature in self.spec.features:
             if isinstance(feature, moses.InputFeature):
                 first_value[feature] = views.INPUT_SCORES
@@ -63,10 +70,7 @@ class Model:
                 for feature, table in zip(spec.of_type(moses.PhraseTable), self.tables, strict=True)
             ],
             table_count=len(self.tables),
-            paths=[
-                views.PathView(tables=_ints(path.tables), table_count=len(path.tables), backoff=path.backoff)
-                for path in spec.paths
-            ],
+            paths=[_bind_path(path) for path in spec.paths],
             path_count=len(spec.paths),
             reorderings=[_bind_reordering(feature, self._first_value[feature]) for feature in reorderings],
             reordering_count=len(reorderings),
@@ -84,8 +88,20 @@ def _ints(numbers: Sequence[int]) -> NDArray[np.int32]:
     return np.array(numbers, np.int32)
 
 
+def _bind_path(path: moses.DecodingPath) -> views.PathView:
+    return views.PathView(
+        tables=_ints(path.tables),
+        table_count=len(path.tables),
+        backoff=min(path.backoff, NO_LIMIT),
+        max_span=path.max_chart_span if 0 < path.max_chart_span < _GLUE_SPAN else NO_LIMIT,
+    )
+
+
+def _bind_words(words: Vocabulary) -> views.Words:
+    return views.Words(text=words.text, offsets=words.offsets, hashes=words.hashes)
+
+
 def _bind_table(table: Table, first_value: int, limit: int) -> views.TableView:
-    words = table.target_vocabulary
     return views.TableView(
         index=table.index,
         slots=len(table.index),
@@ -93,7 +109,9 @@ def _bind_table(table: Table, first_value: int, limit: int) -> views.TableView:
         run_rows=table.run_rows,
         target_offsets=table.target_offsets,
         target_words=table.target_words,
-        vocabulary=views.Words(text=words.text, offsets=words.offsets, hashes=words.hashes),
+        vocabulary=_bind_words(table.target_vocabulary),
+        alignments=table.alignments,
+        alignment_vocabulary=_bind_words(table.alignment_vocabulary),
         scores=table.scores,
         columns=table.scores.shape[1],
         first_value=first_value,

@@ -12,9 +12,6 @@ from semdecode.kernels.jit import inline
 
 MONOTONE, SWAP, LEFT, RIGHT = range(4)
 ORIENTATIONS = 64
-ALL_MONOTONE = 0
-ALL_LEFT = LEFT * 0b010101
-ALL_RIGHT = RIGHT * 0b010101
 NO_COLUMN = -1
 
 _CLASS_OF_DIRECTION = {

@@ -45,9 +45,9 @@ class Markup(Struct):
 
 class Input(Struct):
     words: Words  # the source words, then those of forced translations
-    word_count: i64  # source words only
     length: i64  # positions to cover
     markup: Markup
+    unknown: Ptr[u8]  # per source word: whether it has been given an unknown-word option
 
 
 _PLAIN = Markup()
@@ -128,9 +128,9 @@ def read_input(arena: Arena, text: bytes, word_count: int, markup: Markup) -> In
             size += 1
     source = new(arena, Input, 0)
     source.words = words
-    source.word_count = word_count
     source.length = word_count if markup.kind == TEXT else markup.node_count - 1
     source.markup = markup
+    source.unknown = new_array(arena, u8, word_count)
     return source
 
 

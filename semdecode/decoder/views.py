@@ -29,6 +29,8 @@ class TableView(Struct):
     target_offsets: Ptr[i64]
     target_words: Ptr[i32]
     vocabulary: Words
+    alignments: Ptr[i32]
+    alignment_vocabulary: Words
     scores: Ptr[f32]
     columns: i64
     first_value: i64
@@ -67,6 +69,7 @@ class PathView(Struct):
     tables: Ptr[i32]
     table_count: i64
     backoff: i64
+    max_span: i64
 
 
 class ModelView(Struct):

@@ -12,6 +12,8 @@ from semdecode.kernels.structs import ArrayPointer, Ptr, Struct, i64, u8
 T = TypeVar("T")
 S = TypeVar("S", bound=Struct)
 
+_SPARE = 256  # vector loads may run this far past an array
+
 
 class ArenaFullError(MemoryError):
     """Raised inside a kernel. Its caller can try again with a larger arena."""
@@ -25,7 +27,7 @@ class Arena(Struct):
 
 def make_arena(size: int) -> Arena:
     """Pages cost nothing until they are used."""
-    return Arena(memory=huge_pages(size), size=size)
+    return Arena(memory=huge_pages(size + _SPARE), size=size)
 
 
 def _allocator(arena: Any, fixed_size: int, step: int) -> Any:

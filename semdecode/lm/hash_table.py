@@ -7,7 +7,7 @@ from semdecode.kernels.arena import view
 from semdecode.kernels.jit import kernel
 from semdecode.kernels.structs import Struct, Tail, i32, i64
 from semdecode.lm.binary import bucket_count
-from semdecode.lm.lookup import Buckets, find, prefetch_key
+from semdecode.lm.lookup import Buckets, bind_buckets, find, prefetch_key
 from semdecode.lm.ngrams import batch_slices
 from semdecode.lm.scratch import Scratch
 
@@ -51,10 +51,7 @@ class HashTable:
         count, columns = bucket_count(capacity, self._multiplier), _KEY_COLUMNS + self._width
         self.capacity, self._entries = capacity, 0
         self.records = self._scratch.zeros(count * columns, np.int32).reshape(count, columns)
-        reciprocal = int(np.uint64((2**64 - 1) // count).view(np.int64))
-        self._buckets = Buckets(
-            records=self.records.view(np.uint8), count=count, record_size=4 * columns, reciprocal=reciprocal
-        )
+        self._buckets = bind_buckets(self.records.view(np.uint8), count, 4 * columns)
 
     def _grow(self, capacity: int) -> None:
         records = self.records

@@ -1,12 +1,13 @@
 """Finding words and n-grams in a probing model, from kernels."""
 
 import numpy as np
+from numpy.typing import NDArray
 
 from semdecode.kernels.arena import view
 from semdecode.kernels.intrinsics import multiply_high, prefetch
 from semdecode.kernels.jit import inline
 from semdecode.kernels.structs import Ptr, Struct, f32, i32, i64, u8
-from semdecode.lm.probing import ProbingModel, Section
+from semdecode.lm.probing import ProbingModel
 
 UNKNOWN = 0
 """The id of <unk>."""
@@ -45,21 +46,17 @@ class _Bits(Struct):
     second: i32
 
 
-def bind_lm(model: ProbingModel) -> Lm:
-    def buckets(section: Section) -> Buckets:
-        return Buckets(
-            records=model.data[section.offset :],
-            count=section.records,
-            record_size=section.record_size,
-            reciprocal=int(np.uint64((2**64 - 1) // section.records).view(np.int64)),
-        )
+def bind_buckets(records: NDArray[np.uint8], count: int, record_size: int) -> Buckets:
+    reciprocal = int(np.uint64((2**64 - 1) // count).view(np.int64))
+    return Buckets(records=records, count=count, record_size=record_size, reciprocal=reciprocal)
 
-    return Lm(
-        order=model.order,
-        has_rest_costs=model.has_rest_costs,
-        vocabulary=buckets(model.vocabulary),
-        ngrams=[buckets(section) for section in model.ngrams],
+
+def bind_lm(model: ProbingModel) -> Lm:
+    vocabulary, *ngrams = (
+        bind_buckets(model.data[section.offset :], section.records, section.record_size)
+        for section in (model.vocabulary, *model.ngrams)
     )
+    return Lm(order=model.order, has_rest_costs=model.has_rest_costs, vocabulary=vocabulary, ngrams=ngrams)
 
 
 @inline
@@ -76,7 +73,7 @@ def prefetch_key(buckets: Buckets, key: int) -> None:
 
 @inline
 def find(buckets: Buckets, key: int) -> tuple[bool, Ngram]:
-    """Whether the key is stored, and if so its record."""
+    """Whether the key is stored; then its record, or else the empty bucket where it would go."""
     slot = _home(buckets, key)
     record = view(buckets.records + slot * buckets.record_size, Ngram)
     left = buckets.count  # a damaged file may have no empty bucket

@@ -5,6 +5,7 @@ so that a search can merge more hypotheses. Scores are log10.
 """
 
 from semdecode.kernels.arena import Arena, new, view
+from semdecode.kernels.hashing import extend_key
 from semdecode.kernels.jit import inline, routine
 from semdecode.kernels.structs import Struct, Tail, f32, i32, i64
 from semdecode.lm.lookup import Lm, extends_left, extends_right, find, log10_prob, log10_rest
@@ -88,6 +89,13 @@ def add_prefix(fragment: Fragment, key: int, prob: float, rest: float) -> None:
     prefix.prob = prob
     prefix.rest = rest
     fragment.length += 1
+
+
+@inline
+def extend_state_key(key: int, fragment: Fragment) -> int:
+    """Add to a key all about a fragment that can affect later scores."""
+    left = prefixes(fragment)[fragment.length - 1].key if fragment.length > 0 else 0
+    return extend_key(extend_key(extend_key(key, left), 2 * fragment.length + fragment.closed), fragment.right.key)
 
 
 @inline

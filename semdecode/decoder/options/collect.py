@@ -14,16 +14,15 @@ from semdecode.decoder.views import INPUT_SCORES
 from semdecode.kernels.arena import new, new_array, null
 from semdecode.kernels.hashing import EMPTY_KEY, extend_key
 from semdecode.kernels.jit import inline, routine
-from semdecode.kernels.structs import f64, u8
+from semdecode.kernels.structs import f64
 
 
 @routine
 def collect_spans(job: Job) -> Spans:
     source = job.source
     spans = new(job.arena, Spans, 0)
-    spans.longest = spans.longest_list = 1
+    spans.longest = 1
     spans.starting_at = new_array(job.arena, Span, source.length)
-    spans.unknown = new_array(job.arena, u8, source.word_count)
     for start in range(source.length):
         spans.starting_at[start] = null(Span)
     for index in range(source.markup.forced_count):
@@ -114,8 +113,8 @@ def _add_unknown_words(job: Job, spans: Spans, start: int) -> None:
     source = job.source
     is_covered = has_span(spans, start, start + 1)
     for arc in range(first_arc(source, start), first_arc(source, start + 1)):
-        spans.unknown[arc] = not (_has_entry(spans, start, arc) if source.markup.kind == LATTICE else is_covered)
-        if spans.unknown[arc]:
+        source.unknown[arc] = not (_has_entry(spans, start, arc) if source.markup.kind == LATTICE else is_covered)
+        if source.unknown[arc]:
             add_span(job, spans, start, arc_stop(source, arc), unknown_word_option(job, arc), null(Route))
 
 

@@ -2,7 +2,7 @@
 
 import math
 
-from semdecode.decoder.job import LN_10, Job
+from semdecode.decoder.job import Job
 from semdecode.decoder.options.option import Option
 from semdecode.decoder.options.reordering import add_reordering
 from semdecode.kernels.arena import Arena, new, new_array
@@ -10,56 +10,64 @@ from semdecode.kernels.jit import inline, routine
 from semdecode.kernels.structs import Ptr, Struct, Tail, f32, i32, i64
 from semdecode.lm.state import prefixes
 
+GOES_ON, MAY_JUMP, MUST_JUMP, ENDS = range(4)
+"""Outlooks: what the next step can be, and so which forward reordering score to expect."""
+
+NO_LEFT_STATE = -1
+"""In place of a first word: no bigram ends in it, or there is none."""
+
+_OUTLOOKS = 4
+_FUTURE_GAIN = 0.5  # the share of an option's `lm_gain` that counts towards the future score
+
 
 class OptionList(Struct):
     count: i32
     future: f32  # the best that the phrase is likely to add to a translation
     options: Ptr[Option]
     first_words: Ptr[i32]  # per option: its id in the first LM, or NO_LEFT_STATE
-    estimates: Ptr[f32]  # per backward class, per option: what it is likely to add, a monotone next step included
+    estimates: Ptr[f32]  # per situation, per option: what it is likely to add
     source_key: i64
-    best: Tail[f32]  # per backward class: the highest estimate
-
-
-NO_LEFT_STATE = -1
-"""No bigram ends in the option's first word, or it has none."""
+    labels: i64  # a bit for each label of its rules
+    best: Tail[f32]  # per situation: the highest estimate
 
 
 @inline
-def _lm_gain(job: Job, option: Option) -> float:
-    gain = 0.0
-    for index in range(job.model.lm_count):
-        fragment = option.fragments[index]
-        if fragment.length > 0:
-            gain -= job.settings.weights[job.model.lms[index].first_value] * LN_10 * prefixes(fragment).rest
-    return gain
+def situation_of(backward_class: int, outlook: int) -> int:
+    return backward_class * _OUTLOOKS + outlook
+
+
+@inline
+def expected_forward(option: Option, outlook: int) -> float:
+    monotone = option.reordering[0]
+    if outlook >= MUST_JUMP:
+        return option.jump if outlook == MUST_JUMP else 0.0
+    return monotone if outlook == GOES_ON else max(monotone, option.jump)
 
 
 @routine
 def new_list(job: Job, arena: Arena, options: Ptr[Option], count: int, source_key: int) -> OptionList:
     """Complete the options with their reordering scores, and list them."""
-    model = job.model
+    model, situations = job.model, job.model.backward.count * _OUTLOOKS
     add_reordering(job, options, count, source_key)
-    listed = new(arena, OptionList, model.backward.count)
-    listed.count = count
+    listed = new(arena, OptionList, situations)
+    listed.count, listed.labels = count, 0
     listed.source_key = source_key
-    listed.estimates = new_array(arena, f32, model.backward.count * count)
     listed.first_words = new_array(arena, i32, count)
     listed.options = new_array(arena, Option, count)
+    listed.estimates = new_array(arena, f32, situations * count)
     listed.future = -math.inf
-    for kind in range(model.backward.count):
-        listed.best[kind] = -math.inf
+    for situation in range(situations):
+        listed.best[situation] = -math.inf
     for at in range(count):
         option = listed.options[at] = options[at]
+        listed.labels |= 1 << option.target.label
         has_left_state = model.lm_count > 0 and option.fragments[0].length > 0
         listed.first_words[at] = prefixes(option.fragments[0]).key if has_left_state else NO_LEFT_STATE
-        gain = _lm_gain(job, option)
-        option.lm_gain = job.settings.optimism * gain
-        score = option.score + option.reordering[0]
-        for kind in range(model.backward.count):
-            estimate = score + option.lm_gain + option.reordering[model.forward.count + kind]
-            listed.estimates[kind * count + at] = estimate
-            listed.best[kind] = max(listed.best[kind], estimate)
-        future = score + job.settings.future_optimism * gain + option.reordering[model.forward.count]
+        backward = option.reordering + model.forward.count
+        for situation in range(situations):
+            reordering = backward[situation // _OUTLOOKS] + expected_forward(option, situation % _OUTLOOKS)
+            estimate = listed.estimates[situation * count + at] = option.score + option.lm_gain + reordering
+            listed.best[situation] = max(listed.best[situation], estimate)
+        future = option.score + _FUTURE_GAIN * option.lm_gain + backward[0] + option.reordering[0]
         listed.future = max(listed.future, future)
     return listed

@@ -3,6 +3,7 @@
 from semdecode.decoder.job import Job
 from semdecode.decoder.options.lists import OptionList, new_list
 from semdecode.decoder.options.option import COPIED, FORCED, Option, Scores, Target, add_row, new_option
+from semdecode.decoder.options.rules import X
 from semdecode.decoder.source_view import Forced
 from semdecode.decoder.views import UNKNOWN_WORD_VALUE, UNKNOWNS, Words
 from semdecode.kernels.arena import new, new_array
@@ -23,7 +24,7 @@ def input_target(job: Job, first_word: int, length: int, origin: int) -> Target:
         target.words[at] = first_word + at
     target.length = length
     target.table = origin
-    target.row = -1
+    target.row, target.gaps, target.label = -1, 0, X
     return target
 
 

@@ -6,20 +6,25 @@ from semdecode.decoder.views import PHRASES, WORDS, Reading, TableView, Words
 from semdecode.kernels.arena import Arena, new, new_array, null, view
 from semdecode.kernels.jit import inline, routine
 from semdecode.kernels.structs import Ptr, Struct, Tail, f32, i32, i64
-from semdecode.lm.composer import append_word, begin, finish
+from semdecode.lm.composer import append_word, begin, begin_sentence, finish
 from semdecode.lm.lookup import UNKNOWN, word_id
-from semdecode.lm.state import Fragment
+from semdecode.lm.state import Fragment, prefixes
 
 COPIED, FORCED = -1, -2
 """In place of a table: the option is an unknown word, or comes from markup."""
+
+OPTIMISM = 0.2
+"""The share of its first word's LM cost that a fragment is expected to save when put after fitting words."""
 
 
 class Target(Struct):
     """A target side and where it comes from."""
 
     vocabulary: Words
-    words: Ptr[i32]
+    words: Ptr[i32]  # a negative one is a gap: see `gap_child`
     length: i32
+    gaps: i32
+    label: i32
     table: i32  # or COPIED or FORCED
     row: i64
 
@@ -33,10 +38,22 @@ class Scores(Struct):
 class Option(Struct):
     score: f32  # Moses's isolated score: the weighted table scores, penalties and LM scores of the words alone
     lm_gain: f32  # how much better we guess that it scores after the right words
-    fragments: Ptr[Fragment]  # one per LM
+    jump: f32  # its best forward reordering score for a step that is not monotone
+    fragments: Ptr[Fragment]  # for the words before each gap and after the last: one per LM
     target: Target
     rows: Ptr[Scores]  # one per phrase table, then one per reordering table; null where it has none
     reordering: Tail[f32]  # weighted scores: one per forward class, then one per backward class
+
+
+@inline
+def gap_word(child: int) -> int:
+    return -1 - child
+
+
+@inline
+def gap_child(word: int) -> int:
+    """Which gap of the source side a negative word stands for, counting from the left."""
+    return -1 - word
 
 
 @inline
@@ -49,7 +66,7 @@ def point_at_row(target: Target, table: TableView, row: int) -> None:
     target.vocabulary = table.vocabulary
     target.words = table.target_words + table.target_offsets[row]
     target.length = table.target_offsets[row + 1] - table.target_offsets[row]
-    target.row = row
+    target.row, target.gaps, target.label = row, 0, 0
 
 
 @inline
@@ -80,19 +97,34 @@ def weigh_row(job: Job, table: TableView, scores: Scores) -> float:
     return total
 
 
+@inline
+def expected_gain(job: Job, lm: int, fragment: Fragment) -> float:
+    weight = job.settings.weights[job.model.lms[lm].first_value]
+    return -OPTIMISM * LN_10 * weight * prefixes(fragment).rest if fragment.length > 0 else 0.0
+
+
 @routine
-def weigh_words(job: Job, target: Target) -> float:
-    """The part of the isolated score that the words decide. Leaves their fragments in the job's composers."""
-    weights = job.settings.weights
-    total = weights[PHRASES] - target.length * weights[WORDS]
-    for index in range(job.model.lm_count):
-        composer, first_value = job.composers[index], job.model.lms[index].first_value
+def weigh_words(job: Job, target: Target, arena: Arena, fragments: Ptr[Fragment]) -> float:
+    """The part of the isolated score that the words decide. With an arena, also keep their fragments there."""
+    model, weights = job.model, job.settings.weights
+    total = weights[PHRASES] - (target.length - target.gaps) * weights[WORDS]
+    for index in range(model.lm_count):
+        composer, first_value, piece = job.composers[index], model.lms[index].first_value, index
         begin(composer)
-        for at in range(target.length):
-            word = word_id(composer.lm, word_hash(target, at))
-            append_word(composer, word)
-            total += (word == UNKNOWN) * weights[first_value + 1]
-        total += LN_10 * composer.score * weights[first_value]
+        for at in range(target.length + 1):
+            if at < target.length and target.words[at] >= 0:
+                word = word_id(composer.lm, word_hash(target, at))
+                if word == composer.sentence_start and at == 0 and job.settings.is_chart and target.table >= 0:
+                    begin_sentence(composer)
+                else:
+                    append_word(composer, word)
+                total += (word == UNKNOWN) * weights[first_value + 1]
+            else:
+                total += LN_10 * composer.score * weights[first_value]
+                if arena:
+                    fragments[piece] = finish(composer, arena)
+                piece += model.lm_count
+                begin(composer)
     return total
 
 
@@ -101,10 +133,11 @@ def new_option(job: Job, arena: Arena, target: Target) -> Option:
     """An option that has only its words' score so far. The target is copied."""
     model = job.model
     option = new(arena, Option, model.forward.count + model.backward.count)
-    option.score = weigh_words(job, target)
-    option.fragments = new_array(arena, Fragment, model.lm_count)
-    for index in range(model.lm_count):
-        option.fragments[index] = finish(job.composers[index], arena)
+    option.fragments = new_array(arena, Fragment, (target.gaps + 1) * model.lm_count)
+    option.score = weigh_words(job, target, arena, option.fragments)
+    option.lm_gain = 0.0
+    for piece in range((target.gaps + 1) * model.lm_count):
+        option.lm_gain += expected_gain(job, piece % model.lm_count, option.fragments[piece])
     option.target = new(arena, Target, 0)
     option.target[0] = target
     option.rows = new_array(arena, Scores, model.table_count + model.reordering_count)

@@ -55,3 +55,8 @@ def add_reordering(job: Job, options: Ptr[Option], count: int, source_key: int) 
                 else:
                     value, score = read_reordering(reordering.backward, scores, backward.examples[kind - forward.count])
                 option.reordering[kind] += job.settings.weights[value] * score
+    for at in range(count):
+        option = options[at]
+        option.jump = option.reordering[forward.count - 1]
+        for kind in range(1, forward.count):
+            option.jump = max(option.jump, option.reordering[kind])

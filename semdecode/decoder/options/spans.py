@@ -7,7 +7,7 @@ from semdecode.decoder.options.lists import OptionList, new_list
 from semdecode.decoder.options.option import Option
 from semdecode.kernels.arena import new, new_array
 from semdecode.kernels.jit import inline, routine
-from semdecode.kernels.structs import Ptr, Struct, f32, f64, i32, i64, u8
+from semdecode.kernels.structs import Ptr, Struct, f32, f64, i32, i64
 
 
 class Route(Struct):
@@ -35,8 +35,6 @@ class Span(Struct):
 class Spans(Struct):
     starting_at: Ptr[Span]  # per position
     longest: i64
-    longest_list: i64
-    unknown: Ptr[u8]  # per source word: whether it was given an unknown-word option
 
 
 @routine
@@ -50,7 +48,6 @@ def add_span(job: Job, spans: Spans, start: int, stop: int, options: OptionList,
     span.route = route
     span.input_score = route.score if route else 0.0
     spans.longest = max(spans.longest, stop - start)
-    spans.longest_list = max(spans.longest_list, options.count)
     before = spans.starting_at[start]
     if not before or before.stop >= stop:
         span.next = before

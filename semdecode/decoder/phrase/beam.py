@@ -1,4 +1,8 @@
-"""The best candidates for a stack so far."""
+"""The best candidates for a stack so far.
+
+Ranks are surer between candidates that cover the same words, since those share the error of the future score. So
+candidates compete by their standing: the rank, less a share of how far it is behind the leader of its coverage.
+"""
 
 import math
 
@@ -11,15 +15,7 @@ from semdecode.kernels.selection import cutoff
 from semdecode.kernels.structs import Ptr, Struct, f64, i64
 from semdecode.lm.state import Context
 
-
-class Limits(Struct):
-    capacity: i64  # candidates kept per stack
-    width: f64  # how far behind the best they may rank
-    margin: f64  # how much better than its estimate a candidate is assumed able to rank
-    late_margin: f64  # the same once its first bigram is known
-    first_wave: f64
-    next_wave: f64
-    jump_factor: f64
+_RIVALRY = 0.5
 
 
 class Candidate(Struct):
@@ -35,7 +31,7 @@ class Candidate(Struct):
 class Beam(Struct):
     capacity: i64
     width: f64
-    threshold: f64  # a lower rank cannot be kept
+    threshold: f64  # a lower standing cannot be kept
     first: Candidate
     count: i64
     room: i64
@@ -65,21 +61,32 @@ def reserve(beam: Beam, arena: Arena, more: int) -> None:
         beam.ranks = new_array(arena, f64, beam.room)
 
 
+@inline
+def rank_needed(beam: Beam, edge: Edge, threshold: float) -> float:
+    """The rank at which a candidate from this edge has a standing of `threshold`."""
+    return max(threshold, (threshold + _RIVALRY * edge.leader[0]) * (1 / (1 + _RIVALRY)))
+
+
+@inline
+def _standing(beam: Beam, candidate: Candidate) -> float:
+    return candidate.rank + _RIVALRY * (candidate.rank - candidate.edge.leader[0])
+
+
 @routine
 def prune(beam: Beam) -> None:
     """Drop the candidates beyond the capacity or the width, and raise the threshold to match."""
     candidates, ranks, threshold = beam.first, beam.ranks, beam.threshold
     count = 0
     for at in range(beam.count):
-        ranks[count] = candidates[at].rank
-        count += candidates[at].rank >= threshold
+        ranks[count] = _standing(beam, candidates[at])
+        count += ranks[count] >= threshold
     ties = count
     if count >= beam.capacity:
         threshold, ties = cutoff(ranks, count, beam.capacity)
     count = 0
     for at in range(beam.count):
-        rank = candidates[at].rank
+        standing = _standing(beam, candidates[at])
         candidates[count] = candidates[at]
-        ties -= rank == threshold
-        count += (rank > threshold) | ((rank == threshold) & (ties >= 0))
+        ties -= standing == threshold
+        count += (standing > threshold) | ((standing == threshold) & (ties >= 0))
     beam.count, beam.threshold = count, threshold

@@ -1,8 +1,7 @@
 """The legal steps from a group, and what each is likely to lead to."""
 
-import math
-
 from semdecode.decoder.job import Job
+from semdecode.decoder.options.lists import ENDS, GOES_ON, MAY_JUMP, MUST_JUMP, situation_of
 from semdecode.decoder.options.spans import Span, Spans
 from semdecode.decoder.orientation import direction, pack
 from semdecode.decoder.phrase.constraints import obeys_constraints
@@ -11,21 +10,26 @@ from semdecode.decoder.phrase.groups import NO_SWAP, Gap, Group, is_uncovered
 from semdecode.decoder.views import DISTORTION
 from semdecode.kernels.arena import Arena, new_structs, null
 from semdecode.kernels.jit import inline, routine
-from semdecode.kernels.structs import Struct, f64, i32, i64
+from semdecode.kernels.structs import Ptr, Struct, f64, i32, i64
 
 
 class Edge(Struct):
     """Every member of a group, times every option of a span."""
 
     estimate: f64  # of the best pair's rank
-    cost: f64  # the weighted distortion and input scores
-    future: f64  # a hypothesis's rank is its score plus this
+    swept: f64  # the pairs with at least this estimate have been taken
+    leader: Ptr[f64]  # the best rank so far with the coverage that the edge leads to
     group: Group
     span: Span
+    cost: f64  # the weighted distortion and input scores
+    future: f64  # a hypothesis's rank is its score, plus this, plus the forward score that the outlook suggests
     gap: Gap  # of the group, that the span lies in
     target: Group  # null until a pair is kept
     orientation: i32
     distortion: i32
+    forward_class: i32
+    backward_class: i32
+    outlook: i32
 
 
 class Edges(Struct):
@@ -38,15 +42,15 @@ class Edges(Struct):
 
 
 @inline
-def _append(arena: Arena, edges: Edges) -> Edge:
+def _next_edge(arena: Arena, edges: Edges) -> Edge:
+    """The place for one more edge. It is kept if the count is then raised."""
     if edges.count == edges.room:
         edges.room = 2 * edges.room + 64
         moved = new_structs(arena, Edge, edges.room)
         for at in range(edges.count):
             moved[at] = edges.first[at]
         edges.first = moved
-    edges.count += 1
-    return edges.first[edges.count - 1]
+    return edges.first[edges.count]
 
 
 @inline
@@ -78,11 +82,8 @@ def _jumps_owed(future: Future, group: Group, index: int, start: int, stop: int)
 @routine
 def add_edges(job: Job, spans: Spans, future: Future, group: Group, stacks: Edges, mask: int, slack: float) -> None:
     """File each legal step under `stacks[covered positions & mask]`, unless it is `slack` behind the best there."""
-    model, settings = job.model, job.settings
-    limit, first_gap = settings.distortion_limit, group.gaps.start
-    weight = settings.weights[DISTORTION]
-    owed_weight = 0.0 if settings.early_distortion_cost else weight * future.arcs_per_position
-    room_left, room_right = group.start != NO_SWAP, is_uncovered(group, group.stop)
+    limit, first_gap = job.settings.distortion_limit, group.gaps.start
+    room_right = is_uncovered(group, group.stop)
     all_gaps = 0.0
     for index in range(group.gap_count):
         all_gaps += run_score(future, group.gaps[index].start, group.gaps[index].stop)
@@ -90,34 +91,42 @@ def add_edges(job: Job, spans: Spans, future: Future, group: Group, stacks: Edge
         gap = group.gaps[index]
         other_gaps = all_gaps - run_score(future, gap.start, gap.stop)
         for start in range(gap.start, min(gap.stop, first_gap + future.reach)):
-            jump = distance(future, group.stop, start)
-            if jump > limit:
-                continue
+            span = spans.starting_at[start] if distance(future, group.stop, start) <= limit else null(Span)
             left_behind = other_gaps + run_score(future, gap.start, start)
-            span = spans.starting_at[start]
-            while (
-                span
-                and span.stop <= gap.stop
-                and (start == first_gap or distance(future, first_gap, span.stop) <= limit)
-            ):
-                stop = span.stop
-                to_phrase = direction(group.start, group.stop, start, stop)
-                to_block = (
-                    direction(group.blocks.start, group.blocks.stop, start, stop) if model.uses_blocks else to_phrase
-                )
-                orientation = pack(to_phrase, to_block, room_left, room_right)
-                distortion = _early_distortion(group, start, stop) if settings.early_distortion_cost else -jump
-                cost = weight * distortion + span.input_score
-                jumps, owed = _jumps_owed(future, group, index, start, stop)
-                ahead = left_behind + run_score(future, stop, gap.stop) + jumps * future.jump_score - owed * owed_weight
-                best_member = group.scores[(model.forward.of_orientation[orientation] + 1) * (group.count + 1) - 1]
-                estimate = best_member + cost + span.options.best[model.backward.of_orientation[orientation]] + ahead
-                edges = stacks[(group.covered + stop - start) & mask]
-                is_promising = estimate > -math.inf and estimate + slack >= edges.best
-                if is_promising and (not job.source.markup.next_wall or obeys_constraints(job, group, start, stop)):
-                    edges.best = max(edges.best, estimate)
-                    edge = _append(job.arena, edges)
-                    edge.estimate, edge.cost, edge.future = estimate, cost, ahead
-                    edge.group, edge.span, edge.gap, edge.target = group, span, gap, null(Group)
-                    edge.orientation, edge.distortion = orientation, distortion
+            while span and span.stop <= gap.stop:
+                if start > first_gap and distance(future, first_gap, span.stop) > limit:
+                    if not future.is_lattice:
+                        break
+                elif not job.source.markup.next_wall or obeys_constraints(job, group, start, span.stop):
+                    edges = stacks[(group.covered + span.stop - start) & mask]
+                    edge = _next_edge(job.arena, edges)
+                    edge.future = left_behind + run_score(future, span.stop, gap.stop)
+                    _describe(job, future, group, index, span, room_right, edge)
+                    edges.best = max(edges.best, edge.estimate)
+                    edges.count += edge.estimate + slack > edges.best
                 span = span.next
+
+
+@inline
+def _describe(job: Job, future: Future, group: Group, index: int, span: Span, room_right: bool, edge: Edge) -> None:
+    """Complete an edge whose `future` holds the score of the runs that it leaves uncovered."""
+    model, start, stop, gap = job.model, span.start, span.stop, group.gaps[index]
+    to_phrase = to_block = direction(group.start, group.stop, start, stop)
+    if model.uses_blocks:
+        to_block = direction(group.blocks.start, group.blocks.stop, start, stop)
+    orientation = pack(to_phrase, to_block, group.start != NO_SWAP, room_right)
+    forward, backward = model.forward.of_orientation[orientation], model.backward.of_orientation[orientation]
+    jumps, length = _jumps_owed(future, group, index, start, stop)
+    outlook = GOES_ON if jumps == 0 else MAY_JUMP if stop < gap.stop else MUST_JUMP
+    if group.covered + stop - start == future.length:
+        outlook = ENDS
+    if job.settings.early_distortion_cost:
+        distortion, owed = _early_distortion(group, start, stop), 0.0
+    else:
+        distortion, owed = -distance(future, group.stop, start), length * future.arcs_per_position
+    weight = job.settings.weights[DISTORTION]
+    cost, ahead = weight * distortion + span.input_score, edge.future - weight * (owed + jumps)
+    edge.estimate = group.best[forward] + cost + span.options.best[situation_of(backward, outlook)] + ahead
+    edge.group, edge.span, edge.gap, edge.target, edge.cost, edge.future = group, span, gap, null(Group), cost, ahead
+    edge.orientation, edge.distortion = orientation, distortion
+    edge.forward_class, edge.backward_class, edge.outlook = forward, backward, outlook

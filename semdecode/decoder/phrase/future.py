@@ -4,7 +4,6 @@ import math
 
 from semdecode.decoder.job import Job
 from semdecode.decoder.options.spans import Spans
-from semdecode.decoder.orientation import ALL_LEFT, ALL_RIGHT
 from semdecode.decoder.source_view import LATTICE, arc_stop, first_arc
 from semdecode.kernels.arena import new, new_array
 from semdecode.kernels.jit import inline, routine
@@ -22,7 +21,6 @@ class Future(Struct):
     distances: Ptr[i32]  # like `inner`; in lattices only
     is_lattice: i64
     arcs_per_position: f64
-    jump_score: f64  # what the reordering models typically charge for a jump, over a monotone step
 
 
 @inline
@@ -52,7 +50,6 @@ def new_future(job: Job, spans: Spans) -> Future:
     _score_runs(job, spans, future)
     if future.is_lattice:
         _measure_distances(job, future)
-    future.jump_score = _typical_jump_score(job, spans)
     return future
 
 
@@ -93,19 +90,3 @@ def _measure_distances(job: Job, future: Future) -> None:
         node = arc_stop(source, first_arc(source, node))
         arcs += 1
     future.arcs_per_position = arcs / max(node, 1)
-
-
-@inline
-def _typical_jump_score(job: Job, spans: Spans) -> float:
-    forward, backward = job.model.forward, job.model.backward
-    total, count = 0.0, 0
-    for start in range(job.source.length):
-        span = spans.starting_at[start]
-        if span and span.options.count > 0:
-            listed = span.options
-            for orientation in (ALL_LEFT, ALL_RIGHT):
-                total += listed.best[backward.of_orientation[orientation]] - listed.best[0]
-                scores = listed.options[0].reordering
-                total += scores[forward.of_orientation[orientation]] - scores[0]
-                count += 1
-    return total / max(count, 1)

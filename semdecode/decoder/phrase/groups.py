@@ -8,7 +8,7 @@ from semdecode.decoder.job import Job
 from semdecode.kernels.arena import Arena, new, new_structs, null
 from semdecode.kernels.hashing import EMPTY_KEY, extend_key
 from semdecode.kernels.jit import inline, routine
-from semdecode.kernels.structs import Ptr, Struct, f64, i32, i64
+from semdecode.kernels.structs import Ptr, Struct, f32, f64, i32, i64
 from semdecode.lm.state import Context
 
 NO_SWAP = -1
@@ -52,7 +52,8 @@ class Group(Struct):
     key: i64
     count: i64
     members: Hypothesis  # a list while the group's stack is filled; afterwards `count` adjacent ones
-    scores: Ptr[f64]  # per forward class: the members' scores, then the best of them
+    best: Ptr[f64]  # per forward class: the best of the members' scores
+    behind: Ptr[f32]  # per forward class, per member: its score minus that
     next: "Group"  # in the same stack
 
 
@@ -88,8 +89,13 @@ def describe_step(job: Job, before: Group, gap: Gap, start: int, stop: int, afte
     after.start = start if start > gap.start and model.reordering_count > 0 else NO_SWAP
     after.stop = stop
     after.blocks = _push_block(job.arena, before.blocks, start, stop) if model.uses_blocks else before.blocks
-    after.coverage_key = before.coverage_key ^ _boundary_key(start) ^ _boundary_key(stop)
+    after.coverage_key = coverage_key_after(before, start, stop)
     return extend_key(after.coverage_key ^ after.blocks.key, after.start << 32 ^ stop)
+
+
+@inline
+def coverage_key_after(group: Group, start: int, stop: int) -> int:
+    return group.coverage_key ^ _boundary_key(start) ^ _boundary_key(stop)
 
 
 @inline

@@ -2,14 +2,15 @@
 
 import math
 
-from semdecode.decoder.forest import Node
+from semdecode.decoder.forest import Node, new_node
 from semdecode.decoder.job import Job
+from semdecode.decoder.limits import Limits
 from semdecode.decoder.options.spans import Spans
-from semdecode.decoder.phrase.beam import Limits, new_beam, reset
+from semdecode.decoder.phrase.beam import new_beam
 from semdecode.decoder.phrase.edges import Edges, add_edges
 from semdecode.decoder.phrase.future import new_future
 from semdecode.decoder.phrase.groups import Group, first_group
-from semdecode.decoder.phrase.stack import add_arc, add_member, new_node, recombine, seal
+from semdecode.decoder.phrase.stack import add_arc, add_member, recombine, seal
 from semdecode.decoder.phrase.sweep import fill_beam, new_sweep
 from semdecode.kernels.arena import new_array, new_structs, null
 from semdecode.kernels.jit import inline, routine
@@ -29,40 +30,38 @@ def _empty_translation(job: Job) -> Group:
     return group
 
 
-@routine
-def search_phrases(job: Job, spans: Spans, limits: Limits, wants_alternatives: bool) -> Node:
-    """Return the node of all complete translations found, or null if there are none."""
-    length = job.source.length
-    future = new_future(job, spans)
-    future.jump_score *= limits.jump_factor
+@inline
+def _new_ring(job: Job, longest_span: int) -> tuple[Edges, int]:
+    """Only the next few stacks have edges at a time, so they share a ring. Returns it and the mask for its index."""
     mask = 1
-    while mask < spans.longest:
+    while mask < longest_span:
         mask = 2 * mask + 1
-    stacks = new_structs(job.arena, Edges, mask + 1)  # a ring: only so many stacks have edges at a time
+    ring = new_structs(job.arena, Edges, mask + 1)
     for at in range(mask + 1):
-        stacks[at].count, stacks[at].room, stacks[at].best = 0, 0, -math.inf
-    sweep, beam, known = new_sweep(job, limits, spans.longest_list), new_beam(job.arena), new_map(job.arena, 0)
+        ring[at].count, ring[at].room, ring[at].best = 0, 0, -math.inf
+    return ring, mask
+
+
+@routine
+def search_phrases(job: Job, spans: Spans, limits: Limits) -> Node:
+    """Return the node of all complete translations found, or null if there are none."""
+    future = new_future(job, spans)
+    ring, mask = _new_ring(job, spans.longest)
+    sweep, beam, known = new_sweep(job, limits), new_beam(job.arena), new_map(job.arena, 0)
     group = _empty_translation(job)
-    goal = group.members.node
-    for covered in range(1, length + 1):
+    if job.source.length == 0:
+        return group.members.node
+    for covered in range(1, job.source.length + 1):
+        if covered > 1:
+            group = recombine(job, beam, known)
         while group:
             seal(job, group, sweep.batch.lm_weights[0])
-            add_edges(job, spans, future, group, stacks, mask, limits.width + 3 * limits.margin)
+            add_edges(job, spans, future, group, ring, mask, limits.width + 2 * limits.margin)
             group = group.next
-        is_last = sweep.batch.ends_sentence = covered == length
-        doubt = 2 if is_last else 1  # the estimates know nothing of </s>
-        sweep.batch.slack = limits.margin if is_last or job.model.lm_count > 1 else limits.late_margin
-        reset(beam, limits.capacity, 0.0 if is_last and not wants_alternatives else limits.width)
-        edges = stacks[covered & mask]
-        if edges.count > 0:
-            fill_beam(job, sweep, edges, beam, limits, doubt * limits.margin)
+        edges = ring[covered & mask]
+        fill_beam(job, sweep, edges, beam, limits)
         edges.count, edges.best = 0, -math.inf
-        if is_last:
-            goal = new_node(job, -math.inf) if beam.count > 0 else null(Node)
-            for at in range(beam.count):
-                add_arc(job, goal, beam.first[at])
-        else:
-            group = recombine(job, beam, known)
-    job.scored += sweep.batch.scored
-    job.joined += sweep.batch.joined
+    goal = new_node(job, -math.inf) if beam.count > 0 else null(Node)
+    for at in range(beam.count):
+        add_arc(job, goal, beam.first[at])
     return goal

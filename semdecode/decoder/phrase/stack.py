@@ -2,7 +2,7 @@
 
 import math
 
-from semdecode.decoder.forest import Arc, Node
+from semdecode.decoder.forest import Arc, Node, new_node
 from semdecode.decoder.job import Job
 from semdecode.decoder.phrase.beam import Beam, Candidate
 from semdecode.decoder.phrase.edges import Edge
@@ -11,17 +11,8 @@ from semdecode.kernels.arena import new, new_array, new_structs, null, view
 from semdecode.kernels.hashing import extend_key
 from semdecode.kernels.jit import inline, routine
 from semdecode.kernels.keymap import Item, KeyMap, clear, slot_for
-from semdecode.kernels.structs import Ptr, f64
+from semdecode.kernels.structs import Ptr, f32, f64
 from semdecode.lm.state import Context, history, total_backoff
-
-
-@inline
-def new_node(job: Job, score: float) -> Node:
-    node = new(job.arena, Node, job.model.forward.count)
-    node.arcs, node.rankings = null(Arc), null(Item)
-    for kind in range(job.model.forward.count):
-        node.scores[kind] = score
-    return node
 
 
 @inline
@@ -84,9 +75,6 @@ def seal(job: Job, group: Group, lm_weight: float) -> None:
     """Lay out a complete group's members for the sweep. `lm_weight` is that of the first LM's log10 scores."""
     classes, count, listed = job.model.forward.count, group.count, group.members
     group.members = new_structs(job.arena, Hypothesis, count)
-    scores = group.scores = new_array(job.arena, f64, classes * (count + 1))
-    for kind in range(classes):
-        scores[kind * (count + 1) + count] = -math.inf
     for at in range(count):
         member = group.members[at]
         member.node, member.contexts = listed.node, listed.contexts
@@ -95,7 +83,11 @@ def seal(job: Job, group: Group, lm_weight: float) -> None:
             context = member.contexts[0]
             member.last_word = history(context).id if context.length > 0 else -2
             member.backoff = lm_weight * total_backoff(history(context), 0, context.length)
-        for kind in range(classes):
-            row = scores + kind * (count + 1)
-            row[at] = member.node.scores[kind]
-            row[count] = max(row[count], row[at])
+    group.best, group.behind = new_array(job.arena, f64, classes), new_array(job.arena, f32, classes * count)
+    for kind in range(classes):
+        best = -math.inf
+        for at in range(count):
+            best = max(best, group.members[at].node.scores[kind])
+        group.best[kind] = best
+        for at in range(count):
+            group.behind[kind * count + at] = group.members[at].node.scores[kind] - best

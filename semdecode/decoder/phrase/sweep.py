@@ -8,77 +8,95 @@ many pairs at once. The sweep ends when the estimates are a margin below the ran
 import math
 
 from semdecode.decoder.job import Job
-from semdecode.decoder.phrase.beam import Beam, Limits, prune
+from semdecode.decoder.limits import Limits
+from semdecode.decoder.options.lists import situation_of
+from semdecode.decoder.phrase.beam import Beam, prune, rank_needed, reset
 from semdecode.decoder.phrase.edges import Edge, Edges
+from semdecode.decoder.phrase.groups import coverage_key_after
 from semdecode.decoder.phrase.scoring import BATCH, Batch, new_batch, score_batch
 from semdecode.kernels.arena import new, new_array
+from semdecode.kernels.intrinsics import multiply_high
 from semdecode.kernels.jit import inline, routine
-from semdecode.kernels.structs import Ptr, Struct, f64, i32
+from semdecode.kernels.masks import LANES, at_least, lowest_bit
+from semdecode.kernels.structs import Ptr, Struct, f64
 
-_ROUNDING = 1e-5
+_ROUNDING = 1e-3
+_FIRST_WAVE, _NEXT_WAVE = 0.7, 0.2  # shares of the expected depth
 _MOST_WAVES = 12
+_LEADER_SLOTS = 1 << 12
 
 
 class Sweep(Struct):
     batch: Batch
-    shortlist: Ptr[i32]
+    leaders: Ptr[f64]  # by a hash of the coverage. The rare two that collide compete as one
     depth: f64  # how far below the best estimate recent sweeps had to go
 
 
 @routine
-def new_sweep(job: Job, limits: Limits, longest_list: int) -> Sweep:
+def new_sweep(job: Job, limits: Limits) -> Sweep:
     sweep = new(job.arena, Sweep, 0)
-    sweep.batch = new_batch(job, longest_list)
-    sweep.shortlist = new_array(job.arena, i32, longest_list + 1)
-    sweep.depth = 4 * limits.margin
+    sweep.batch = new_batch(job, limits.margin)
+    sweep.leaders = new_array(job.arena, f64, _LEADER_SLOTS)
+    sweep.depth = 6 * limits.unit
     return sweep
 
 
 @routine
-def fill_beam(job: Job, sweep: Sweep, edges: Edges, beam: Beam, limits: Limits, margin: float) -> None:
-    ceiling, floor = math.inf, edges.best - limits.first_wave * sweep.depth
-    step = limits.next_wave * sweep.depth
+def fill_beam(job: Job, sweep: Sweep, edges: Edges, beam: Beam, limits: Limits) -> None:
+    reset(beam, limits.capacity, limits.width)
+    for at in range(edges.count):
+        edge = edges.first[at]
+        coverage = coverage_key_after(edge.group, edge.span.start, edge.span.stop)
+        edge.leader = sweep.leaders + multiply_high(coverage, _LEADER_SLOTS)
+        edge.leader[0], edge.swept = -math.inf, math.inf
+    floor, step = edges.best - _FIRST_WAVE * sweep.depth, _NEXT_WAVE * sweep.depth
     for wave in range(_MOST_WAVES + 1):
         for at in range(edges.count):
-            lowest = max(floor, beam.threshold - margin)
-            if edges.first[at].estimate + _ROUNDING >= lowest:
-                _gather(job, sweep, edges.first[at], beam, lowest, ceiling)
+            edge = edges.first[at]
+            lowest = rank_needed(beam, edge, max(floor, beam.threshold)) - limits.margin
+            if lowest < min(edge.estimate, edge.swept):
+                _gather(job, sweep.batch, edge, beam, lowest)
         score_batch(job, sweep.batch, beam)
         prune(beam)
-        if floor <= beam.threshold - margin:
+        if floor <= beam.threshold or edges.count == 0:
             break
-        ceiling, floor = floor, floor - step if wave + 1 < _MOST_WAVES and beam.count < beam.capacity else -math.inf
+        floor = floor - step if wave + 1 < _MOST_WAVES and beam.count < beam.capacity else -math.inf
         step *= 1.5
-    if beam.threshold > -math.inf and not sweep.batch.ends_sentence:
-        sweep.depth = 0.5 * sweep.depth + 0.5 * max(edges.best - beam.threshold + margin, margin)
+    if beam.threshold > -math.inf:
+        sweep.depth = 0.5 * sweep.depth + 0.5 * max(edges.best - beam.threshold, limits.unit)
 
 
 @inline
-def _gather(job: Job, sweep: Sweep, edge: Edge, beam: Beam, floor: float, ceiling: float) -> None:
-    """Put the edge's pairs with floor <= estimate < ceiling in the batch, scoring it whenever it is full."""
-    model, batch, shortlist = job.model, sweep.batch, sweep.shortlist
+def _gather(job: Job, batch: Batch, edge: Edge, beam: Beam, floor: float) -> None:
+    """Put the edge's pairs with floor <= estimate < swept in the batch, scoring it whenever it is full."""
     group, listed = edge.group, edge.span.options
-    members = group.scores + model.forward.of_orientation[edge.orientation] * (group.count + 1)
-    backward = model.backward.of_orientation[edge.orientation]
-    options = listed.estimates + backward * listed.count
-    offset = edge.cost + edge.future
-    needed = floor - offset - _ROUNDING
-    shortlisted, best_member = 0, members[group.count]
-    for choice in range(listed.count):
-        shortlist[shortlisted] = choice
-        shortlisted += best_member + options[choice] >= needed
-    needed -= listed.best[backward]
-    for member in range(group.count):
-        if members[member] >= needed:
-            base, pairs, count = members[member] + offset, batch.first, batch.count
-            for at in range(shortlisted):
-                choice = shortlist[at]
-                estimate = base + options[choice]
-                pair = pairs[count]
-                pair.estimate, pair.edge, pair.member, pair.choice = estimate, edge, member, choice
-                count += (estimate >= floor) & (estimate < ceiling)
-            batch.count = count
-            if count >= BATCH:
-                score_batch(job, batch, beam)
-                if beam.count >= 2 * beam.capacity:
-                    prune(beam)
+    situation = situation_of(edge.backward_class, edge.outlook)
+    behind, estimates = group.behind + edge.forward_class * group.count, listed.estimates + situation * listed.count
+    offset = edge.estimate - listed.best[situation]
+    low, high = floor - offset, edge.swept - offset
+    edge.swept = floor
+    first_member = 0
+    while first_member < group.count:
+        members = at_least(behind + first_member, group.count - first_member, floor - edge.estimate - _ROUNDING)
+        while members:
+            member = first_member + lowest_bit(members)
+            members &= members - 1
+            first_choice = 0
+            while first_choice < listed.count:
+                some, count = estimates + first_choice, listed.count - first_choice
+                choices = at_least(some, count, low - behind[member]) & ~at_least(some, count, high - behind[member])
+                pairs, count = batch.first, batch.count
+                while choices:
+                    choice = first_choice + lowest_bit(choices)
+                    choices &= choices - 1
+                    pair = pairs[count]
+                    pair.estimate = offset + behind[member] + estimates[choice]
+                    pair.edge, pair.member, pair.choice = edge, member, choice
+                    count += 1
+                batch.count = count
+                if count >= BATCH:
+                    score_batch(job, batch, beam)
+                    if beam.count >= 2 * beam.capacity:
+                        prune(beam)
+                first_choice += LANES
+        first_member += LANES

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from moses_wrappers.errors import UserError
 from semdecode.decoder.tables.labels import is_label
 from semdecode.decoder.tables.parsing import parse_rows
+from semdecode.decoder.tables.rule_checks import first_bad_rule, label_positions
 from semdecode.decoder.tables.stored import Kind, Phrases, TableWriter, floored_logs
 from semdecode.text.interning import VocabularyBuilder
 from semdecode.text.lines import read_blocks
@@ -31,12 +32,12 @@ def convert_table(path: Path, folder: Path, columns: int, kind: Kind, factor_del
     with TableWriter(folder, kind, columns) as writer:
         for block in read_blocks(path):
             rows = parse_rows(block, path, columns, kind)
-            phrases, limits = [], []
+            phrases, limits, labels = [], [], []
             for strings, spans, lengths in zip(sides, rows.words, rows.lengths, strict=True):
                 words, notes = strings.read(block.data, spans[: lengths.sum()])
                 phrases.append(Phrases(words, np.ascontiguousarray(lengths)))
-                ends_in_label = np.append(0, notes[:, 0])[lengths.cumsum()] * (lengths > 0)
-                limits.append(lengths - ends_in_label)
+                labels.append(label_positions(notes[:, 0], lengths))
+                limits.append(lengths - (labels[-1] < 0))
             ids = None
             if kind == "phrases":
                 ids, last_positions = alignments.read(block.data, rows.alignments)
@@ -47,6 +48,8 @@ def convert_table(path: Path, folder: Path, columns: int, kind: Kind, factor_del
                         " words; expected points such as 0-0, counted from 0, in the field after the scores"
                     )
                     raise UserError(message, path, block.first_line + int(rows.lines[row]))
+                if fault := first_bad_rule(labels[0], labels[1], ids, alignments.clean.vocabulary()):
+                    raise UserError(fault[1], path, block.first_line + int(rows.lines[fault[0]]))
             writer.append(phrases[0], phrases[1], ids)
             writer.scores.append(floored_logs(rows.probabilities))
         writer.finish(*(strings.clean.vocabulary() for strings in (*sides, alignments)))

@@ -1,0 +1,174 @@
+"""Filling a cell by cube pruning (Chiang 2007).
+
+Corners are queued by estimate and the LM is asked only about those that are popped, so a cube that is never popped
+costs no query.
+"""
+
+import math
+
+from semdecode.decoder.chart.cells import Cell, Cube, Hypothesis
+from semdecode.decoder.forest import Arc, new_node
+from semdecode.decoder.job import LN_10, Job
+from semdecode.decoder.options.option import expected_gain, gap_child
+from semdecode.decoder.options.rules import LABELS
+from semdecode.kernels.arena import Arena, new, new_array, null, view
+from semdecode.kernels.hashing import EMPTY_KEY, extend_key
+from semdecode.kernels.heap import Heap, new_heap, pop, push
+from semdecode.kernels.jit import inline, routine
+from semdecode.kernels.keymap import Item, KeyMap, clear, new_map, slot_for
+from semdecode.kernels.structs import Struct, Tail, f64, i32
+from semdecode.lm.composer import append_fragment, begin, finish
+from semdecode.lm.state import extend_state_key
+
+
+class _Corner(Struct):
+    """A choice of one rule of a cube and one hypothesis for each gap."""
+
+    cube: Cube
+    first_variable: i32  # its neighbours differ in this dimension or a later one, so each is queued once
+    choices: Tail[i32]  # the gaps, then the rule
+
+
+class Filler(Struct):
+    queue: Heap
+    known: KeyMap  # the cell's hypotheses, by state
+    best: f64  # rank
+    found: Hypothesis  # the same, as a list
+
+
+@routine
+def new_filler(arena: Arena) -> Filler:
+    filler = new(arena, Filler, 0)
+    filler.queue, filler.known, filler.found = new_heap(arena, 64), new_map(arena, 0), null(Hypothesis)
+    return filler
+
+
+@routine
+def fill_cell(job: Job, filler: Filler, cell: Cell, pops: int, width: float, margin: float) -> None:
+    """Score up to `pops` corners, and keep the hypotheses that rank within `width` of the best."""
+    queue, filler.best = filler.queue, -math.inf
+    floor = _queue_cubes(job, queue, cell, width + 2 * margin)
+    clear(filler.known, min(pops, 16 * queue.count))
+    while pops > 0 and queue.count > 0 and queue.entries.score + margin >= filler.best - width:
+        estimate = queue.entries.score
+        corner = view(pop(queue), _Corner)
+        _score(job, filler, cell, corner, width)
+        _queue_neighbours(job, queue, corner, estimate, floor)
+        pops -= 1
+        job.scored += 1
+    _sort_hypotheses(job, filler, cell, filler.best - width)
+
+
+@inline
+def _queue_cubes(job: Job, queue: Heap, cell: Cell, depth: float) -> float:
+    """Queue the best corner of each cube that is within `depth` of the best; return that lowest estimate."""
+    best, cube = -math.inf, cell.cubes
+    while cube:
+        cube.estimate = cube.rules.best[0]
+        for at in range(cube.arity):
+            cube.estimate += cube.gaps[at].hypotheses[0].rank if cube.gaps[at].count else -math.inf
+        best, cube = max(best, cube.estimate), cube.next
+    queue.count, cube = 0, cell.cubes
+    while cube:
+        if cube.estimate > -math.inf and cube.estimate >= best + max(-depth, job.settings.option_threshold):
+            corner = new(job.arena, _Corner, cube.arity + 1)
+            corner.cube, corner.first_variable = cube, 0
+            for at in range(cube.arity + 1):
+                corner.choices[at] = 0
+            push(queue, job.arena, cube.estimate, view(corner, Item))
+        cube = cube.next
+    return best - depth
+
+
+@inline
+def _queue_neighbours(job: Job, queue: Heap, corner: _Corner, estimate: float, floor: float) -> None:
+    cube = corner.cube
+    for at in range(corner.first_variable, cube.arity + 1):
+        choice = corner.choices[at]
+        if choice + 1 == (cube.gaps[at].count if at < cube.arity else cube.rules.count):
+            continue
+        if at < cube.arity:
+            lower = estimate + cube.gaps[at].hypotheses[choice + 1].rank - cube.gaps[at].hypotheses[choice].rank
+        else:
+            lower = estimate + cube.rules.estimates[choice + 1] - cube.rules.estimates[choice]
+        if lower >= floor:
+            neighbour = new(job.arena, _Corner, cube.arity + 1)
+            neighbour.cube, neighbour.first_variable = cube, at
+            for other in range(cube.arity + 1):
+                neighbour.choices[other] = corner.choices[other] + (other == at)
+            push(queue, job.arena, lower, view(neighbour, Item))
+
+
+@inline
+def _child(corner: _Corner, gap: int) -> Hypothesis:
+    return corner.cube.gaps[gap].hypotheses[corner.choices[gap]]
+
+
+@inline
+def _score(job: Job, filler: Filler, cell: Cell, corner: _Corner, width: float) -> None:
+    model, arity = job.model, corner.cube.arity
+    rule = corner.cube.rules.options[corner.choices[arity]]
+    target, score, gain, key = rule.target, rule.score, 0.0, extend_key(EMPTY_KEY, rule.target.label)
+    for at in range(arity):
+        score += _child(corner, at).node.scores[0]
+    for index in range(model.lm_count):
+        composer, piece = job.composers[index], index
+        begin(composer)
+        append_fragment(composer, rule.fragments[piece])
+        for at in range(target.length if arity else 0):
+            if target.words[at] < 0:
+                piece += model.lm_count
+                append_fragment(composer, _child(corner, gap_child(target.words[at])).fragments[index])
+                append_fragment(composer, rule.fragments[piece])
+        score += LN_10 * job.settings.weights[model.lms[index].first_value] * composer.score
+        gain += expected_gain(job, index, composer.text)
+        key = extend_state_key(key, composer.text)
+    if score + gain >= filler.best - width:
+        filler.best = max(filler.best, score + gain)
+        is_goal = cell.span.stop - cell.span.start == job.source.length
+        hypothesis = _recombine(job, filler, EMPTY_KEY if is_goal else key, target.label)
+        hypothesis.rank = max(hypothesis.rank, score + gain)
+        node, arc = hypothesis.node, new(job.arena, Arc, arity)
+        arc.next, node.arcs, node.scores[0] = node.arcs, arc, max(node.scores[0], score)
+        arc.score, arc.option, arc.span, arc.arity, arc.orientation, arc.distortion = (
+            score,
+            rule,
+            cell.span,
+            arity,
+            0,
+            0,
+        )
+        for at in range(arity):
+            arc.tails[at] = _child(corner, at).node
+
+
+@inline
+def _recombine(job: Job, filler: Filler, key: int, label: int) -> Hypothesis:
+    """The cell's hypothesis for the states that the composers hold."""
+    slot = slot_for(filler.known, key)
+    if not slot.item:
+        hypothesis = new(job.arena, Hypothesis, job.model.lm_count)
+        hypothesis.node, hypothesis.rank, hypothesis.label = new_node(job, -math.inf), -math.inf, label
+        for index in range(job.model.lm_count):
+            hypothesis.fragments[index] = finish(job.composers[index], job.arena)
+        hypothesis.next, filler.found = filler.found, hypothesis
+        slot.item = view(hypothesis, Item)
+    return view(slot.item, Hypothesis)
+
+
+@inline
+def _sort_hypotheses(job: Job, filler: Filler, cell: Cell, threshold: float) -> None:
+    queue = filler.queue
+    queue.count = 0
+    while filler.found:
+        if filler.found.rank >= threshold:
+            push(queue, job.arena, filler.found.rank, view(filler.found, Item))
+        filler.found = filler.found.next
+    for label in range(LABELS):
+        room = queue.count if cell.stacks[label].inside > -math.inf else 0
+        cell.stacks[label].hypotheses = new_array(job.arena, Hypothesis, room)
+    while queue.count > 0:
+        hypothesis = view(pop(queue), Hypothesis)
+        stack = cell.stacks[hypothesis.label]
+        stack.hypotheses[stack.count] = hypothesis
+        stack.count += 1
