@@ -49,19 +49,28 @@ def scores_of(folder):
     return {(row[0], row[1]): [float(score) for score in row[2].split()] for row in rows}
 
 
+def parsed(pair):
+    return pair[0].split(), pair[1].split(), [tuple(map(int, link.split("-"))) for link in pair[2].split()]
+
+
 def brute_force(pairs, max_length):
     """For each phrase pair: its four scores, and the alignment behind lex(e|f)."""
-    word_counts, variants = Counter(), defaultdict(Counter)
-    for source, target, text in pairs:
-        f, e, links = source.split(), target.split(), [tuple(map(int, link.split("-"))) for link in text.split()]
-        word_counts.update((f[s], e[t]) for s, t in links)
-        word_counts.update((word, None) for s, word in enumerate(f) if all(s != link[0] for link in links))
-        word_counts.update((None, word) for t, word in enumerate(e) if all(t != link[1] for link in links))
+    variants = defaultdict(Counter)
+    for f, e, links in map(parsed, pairs):
         for (a, b), (c, d) in product(combinations(range(len(f) + 1), 2), combinations(range(len(e) + 1), 2)):
             inside = tuple((s - a, t - c) for s, t in links if a <= s < b and c <= t < d)
             if inside and max(b - a, d - c) <= max_length and all((a <= s < b) == (c <= t < d) for s, t in links):
                 variants[tuple(f[a:b]), tuple(e[c:d])][inside] += 1
-    word_totals, totals = Counter(), Counter()
+    return {(" ".join(f), " ".join(e)): row for (f, e), row in score_by_definition(pairs, variants).items()}
+
+
+def score_by_definition(pairs, variants, gap=None):
+    """`variants` counts the alignments of each key, which starts with a source and a target."""
+    word_counts, word_totals, totals = Counter({(gap, gap): 1} if gap else {}), Counter(), Counter()
+    for f, e, links in map(parsed, pairs):
+        word_counts.update((f[s], e[t]) for s, t in links)
+        word_counts.update((word, None) for s, word in enumerate(f) if all(s != link[0] for link in links))
+        word_counts.update((None, word) for t, word in enumerate(e) if all(t != link[1] for link in links))
     for side in (0, 1):
         for words, count in word_counts.items():
             word_totals[side, words[side]] += count
@@ -84,7 +93,7 @@ def brute_force(pairs, max_length):
     for pair, counts in variants.items():
         (inverse, _), (direct, alignment) = lexical(pair, 0), lexical(pair, 1)
         scores = [counts.total() / totals[1, pair[1]], inverse, counts.total() / totals[0, pair[0]], direct]
-        table[" ".join(pair[0]), " ".join(pair[1])] = pytest.approx(scores, rel=1e-5), alignment
+        table[pair] = pytest.approx(list(map(float, scores)), rel=1e-5), alignment
     return table
 
 

@@ -27,18 +27,18 @@ def bitext(goldens):
     return Bitext(source, target, links)
 
 
-def assert_same_table(folder, golden, is_filtered=False):
-    """Every byte is the same, except that scores may differ in their last digit."""
+def assert_same_table(folder, golden, is_filtered=False, has_fractions=False):
+    """Every byte is the same, but for the last digit of scores. Moses rounds fractional counts before it adds them."""
     kind, text = stored_kind(folder), folder.with_suffix(".gz")
     export_table(map_table(folder), kind, text, map_counts(folder))
     ours, theirs = ([line.rstrip().split(" ||| ") for line in read_lines(path)] for path in (text, golden))
     if is_filtered:
         sources = {row[0] for row in theirs}
         ours = [row for row in ours if row[0] in sources]
-    field = 1 if kind == "source-reordering" else 2
-    scores = [np.array([row.pop(field).split() for row in rows], float) for rows in (ours, theirs)]
+    for field in (4, 2) if has_fractions else (1 if kind == "source-reordering" else 2,):
+        numbers = [np.array([row.pop(field).split() for row in rows], float) for rows in (ours, theirs)]
+        np.testing.assert_allclose(*numbers, rtol=3e-5 if has_fractions else 1.1e-5)
     assert [pair for pair in zip(ours, theirs, strict=True) if pair[0] != pair[1]][:3] == []
-    np.testing.assert_allclose(*scores, rtol=1.1e-5)
 
 
 def test_word_tables(goldens, bitext, tmp_path):

@@ -11,7 +11,8 @@ from numpy.typing import NDArray
 from semdecode.decoder.tables.index import find_slot
 from semdecode.kernels.hashing import EMPTY_KEY, extend_key
 from semdecode.kernels.jit import inline, kernel
-from semdecode.training.rules.extraction import FIRST_GAP, NO_GAP, SECOND_GAP, WHOLE, Occurrences, are_swapped
+from semdecode.training.rules.extraction import Occurrences
+from semdecode.training.rules.gaps import FIRST_GAP, NO_GAP, SECOND_GAP, WHOLE, are_swapped
 from semdecode.training.spans import SENTENCE, SOURCE_START, TARGET_START
 
 _SLOTS_PER_KEY = 4
@@ -25,10 +26,10 @@ class RuleKeys(NamedTuple):
     rules: NDArray[np.int64]
 
     @classmethod
-    def of(cls, found: Occurrences, max_span: int) -> Self:
+    def of(cls, found: Occurrences) -> Self:
         stretches = []
         for words in (found.batch.source_words, found.batch.target_words):
-            stretches.append(np.empty((len(words) + 1, max_span + 1), np.int64))
+            stretches.append(np.empty((len(words) + 1, found.limits.max_span + 1), np.int64))
             _hash_stretches(words, stretches[-1])
         keys = np.empty((3, len(found.rules)), np.int64)
         _hash_rules(found.pairs, found.rules, stretches[0], stretches[1], keys)
@@ -43,12 +44,20 @@ def side_keys(sides: NDArray[np.int32], gap: int) -> NDArray[np.int64]:
 
 
 def sentence_counts(found: Occurrences, keys: NDArray[np.int64]) -> NDArray[np.int64]:
-    """For the first occurrence in a sentence of a rule with gaps, its count in that sentence. For all others, 0."""
+    """For the first occurrence in a sentence of a rule, its count in that sentence. For all others, 0."""
     sentences = found.pairs[:, SENTENCE].take(found.rules[:, WHOLE])
     starts = sentences.searchsorted(np.arange(len(found.batch.target_offsets)))
-    counts = np.where(found.rules[:, FIRST_GAP] == NO_GAP, 0, found.counts)
+    counts = found.counts.copy()
     _add_repeats(keys, starts, np.empty(_SLOTS_PER_KEY * 2 * np.diff(starts).max(), np.int64), counts)
     return counts
+
+
+def merged(found: Occurrences) -> Occurrences:
+    """Add up the occurrences that differ only in how far their outer gaps reach, which most do."""
+    source, target = (np.arange(len(words), dtype=np.int32) for words in found.batch[:2])
+    by_position = found._replace(batch=found.batch._replace(source_words=source, target_words=target))
+    counts = sentence_counts(found, RuleKeys.of(by_position).rules)
+    return found._replace(counts=counts).select(counts > 0)
 
 
 @kernel

@@ -55,10 +55,11 @@ def chart_model(folder: Path, language_model: Path, max_chart_span: int = 20) ->
 
 def write_glue_grammar(folder: Path) -> None:
     """Fill a folder with the stored table of the rules that join translations from left to right."""
-    sources, targets, scores, links = zip(*_GLUE_RULES, strict=True)
-    source, target, alignments = corpus_from_lines(sources), corpus_from_lines(targets), VocabularyBuilder()
+    source = corpus_from_lines(rule[0] for rule in _GLUE_RULES)
+    target = corpus_from_lines(rule[1] for rule in _GLUE_RULES)
+    alignments = VocabularyBuilder()
     with TableWriter(folder, "phrases", 1) as writer:
         sides = (Phrases(side.words, np.diff(side.offsets)) for side in (source, target))
-        writer.append(next(sides), next(sides), alignments.intern_words(links))
-        writer.scores.append(floored_logs(np.array(scores)))
+        writer.append(next(sides), next(sides), alignments.intern_words(rule[3] for rule in _GLUE_RULES))
+        writer.scores.append(floored_logs(np.array([rule[2] for rule in _GLUE_RULES])))
         writer.finish(source.vocabulary, target.vocabulary, alignments.vocabulary())

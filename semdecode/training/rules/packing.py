@@ -6,13 +6,16 @@ from numpy.typing import NDArray
 from semdecode.kernels.jit import inline, kernel
 from semdecode.storage.records import Records
 from semdecode.training.pair_records import LINKS, SWAPPED, Field, pack
-from semdecode.training.rules.extraction import FIRST_GAP, NO_GAP, SECOND_GAP, WHOLE, Occurrences, are_swapped
+from semdecode.training.rules.extraction import Occurrences
+from semdecode.training.rules.gaps import FIRST_GAP, NO_GAP, SECOND_GAP, WHOLE, are_swapped
+from semdecode.training.rules.keys import merged
 from semdecode.training.scoring import Scorer
 from semdecode.training.spans import SOURCE_START, SOURCE_STOP, TARGET_START, TARGET_STOP, Links
 
 
 def rule_records(found: Occurrences, scorer: Scorer, gaps: tuple[int, int]) -> Records:
     """`gaps` are the words that stand for a gap in the source and in the target."""
+    found = merged(found)
     layout, words = scorer.layout, (found.batch.source_words, found.batch.target_words)
     records = np.empty((len(found.rules), layout.keys + 1), np.int64)
     for side, column in enumerate((SOURCE_START, TARGET_START)):

@@ -15,7 +15,7 @@ from semdecode.storage.records import Records, group_starts
 from semdecode.storage.sorting import Resources, sort_blocks
 from semdecode.training.good_turing import CLASSES, count_of_counts
 from semdecode.training.pair_records import ONE
-from semdecode.training.rules.extraction import FIRST_GAP, NO_GAP, Extraction, Occurrences
+from semdecode.training.rules.extraction import Extraction, Occurrences
 from semdecode.training.rules.key_table import KeyTable
 from semdecode.training.rules.keys import RuleKeys, sentence_counts, side_keys
 
@@ -43,8 +43,8 @@ class Pruning:
         """Yield the records of the rules that stay. After the last, the counts of the others are known."""
 
         def split(found: Occurrences) -> tuple[Records, list[NDArray[np.int64]], NDArray[np.int64]]:
-            keys = self._keys(found)
-            is_kept = (self._rules.find(keys.rules) >= 0) | (found.rules[:, FIRST_GAP] == NO_GAP)
+            keys = RuleKeys.of(found)
+            is_kept = (self._rules.find(keys.rules) >= 0) | ~found.have_gaps()
             counts = sentence_counts(found, keys.rules)
             dropped = np.flatnonzero((counts > 0) & ~is_kept)
             slots = [table.find(side[dropped]) for table, side in zip(self._sides, keys[:2], strict=True)]
@@ -60,14 +60,11 @@ class Pruning:
         """For rows of words of the source (0) or target (1), the count of the dropped rules with that side."""
         return self._sides[side].sums(side_keys(words, self._gaps[side]))
 
-    def _keys(self, found: Occurrences) -> RuleKeys:
-        return RuleKeys.of(found, self._extraction.limits.max_span)
-
     def _once_per_sentence(self, found: Occurrences) -> Records:
-        keys = self._keys(found).rules
-        return keys.compress(sentence_counts(found, keys) > 0)[:, None]
+        keys = RuleKeys.of(found).rules
+        return keys.compress((sentence_counts(found, keys) > 0) & found.have_gaps())[:, None]
 
     def _kept_sides(self, found: Occurrences) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
-        keys = self._keys(found)
+        keys = RuleKeys.of(found)
         kept = np.flatnonzero(self._rules.find(keys.rules) >= 0)
         return keys.sources[kept], keys.targets[kept]
