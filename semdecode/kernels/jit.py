@@ -33,7 +33,7 @@ def kernel(function: F) -> F:
 
 
 def routine(function: F) -> F:
-    return cast(F, register_jitable(**_OPTIONS)(function))
+    return cast(F, register_jitable(forceinline=False, **_OPTIONS)(function))  # or it inherits its caller's
 
 
 def inline(function: F) -> F:
