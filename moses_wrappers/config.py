@@ -126,7 +126,9 @@ def _model(settings: Settings, algorithm: Algorithm, need_files: bool) -> ModelS
     tables = sum(isinstance(feature, PhraseTable) for feature in features)
     if not tables:
         raise UserError("no phrase table is named; [feature] needs a PhraseDictionaryMemory line", settings.ini)
-    return ModelSpec(in_nbest_order(features), _decoding_paths(settings, tables), read_input_options(settings).factor_delimiter)
+    return ModelSpec(
+        in_nbest_order(features), _decoding_paths(settings, tables), read_input_options(settings).factor_delimiter
+    )
 
 
 def _decoding_paths(settings: Settings, table_count: int) -> tuple[DecodingPath, ...]:

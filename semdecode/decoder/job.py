@@ -32,7 +32,6 @@ class Job(Struct):
     prepared: KeyMap  # in the store: the options of each source phrase met so far; null when the store is empty
     arena: Arena  # for this input only, like everything below
     source: Input
-    scored: i64
     composers: Ptr[Composer]  # one per LM
 
 

@@ -16,14 +16,9 @@ _COVERAGES = 32  # about as many as a stack can hold under the usual distortion 
 
 
 class Limits(Struct):
-    capacity: i64  # candidates kept per stack
-    width: f64  # how far behind the best they may stand
-    margin: f64  # how much better than its estimate a pair is assumed able to rank
-    glue: f64
-    glue_width: f64
-    glue_slope: f64
-    slope: f64
-    decay: f64
+    capacity: i64  # candidates kept per stack, or corners popped in a cell of the best promise
+    width: f64  # how far behind the best they may rank
+    margin: f64  # how much better than its estimate a candidate is assumed able to rank
     unit: f64  # see `score_unit`
 
 
@@ -43,25 +38,20 @@ def phrase_limits(options: SearchOptions, unit: float, size: int) -> Limits:
         capacity, diversity = 3 * (options.stack or NO_LIMIT) // 2 + 8, 0
     diversity += options.stack_diversity
     capacity = min(max(capacity + 2 * _COVERAGES * diversity, size // 2) + size // 2, NO_LIMIT)
-    width = unit * (8 + 2 * math.log2(capacity))
-    if options.beam_threshold <= 0 or diversity:
-        width = math.inf
-    else:
-        beam = math.log(options.beam_threshold)
-        width = min(width * max(beam / _DEFAULT_BEAM, 1), max(-2 * beam, 6 * unit))
+    width = math.inf if diversity else _width(options, unit, 8 + 2 * math.log2(capacity))
     return Limits(capacity=capacity, width=width, margin=unit * 0.5 * math.log2(capacity / 7), unit=unit)
 
 
 def chart_limits(options: SearchOptions, unit: float, size: int) -> Limits:
-    width = unit * 15 if options.beam_threshold else math.inf
-    return Limits(
-        capacity=options.cube_pruning_pop_limit,
-        width=width,
-        margin=unit,
-        unit=unit,
-        glue=3,
-        glue_width=width,
-        slope=0.5,
-        glue_slope=0.5,
-        decay=0,
-    )
+    pops = (options.cube_pruning_pop_limit or NO_LIMIT) * (1 + options.cube_pruning_diversity)
+    capacity = min(pops // 2 + 5 + size // 2, NO_LIMIT)
+    width = _width(options, unit, 4 + 2 * math.log2(capacity))
+    return Limits(capacity=capacity, width=width, margin=unit * 0.3 * math.log2(capacity / 5), unit=unit)
+
+
+def _width(options: SearchOptions, unit: float, units: float) -> float:
+    """A beam-threshold below the default widens our beam in proportion. A tight one narrows it, but less than Moses's."""
+    if options.beam_threshold <= 0:
+        return math.inf
+    beam = math.log(options.beam_threshold)
+    return min(unit * units * max(beam / _DEFAULT_BEAM, 1), max(-2 * beam, 6 * unit))

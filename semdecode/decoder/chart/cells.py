@@ -2,9 +2,8 @@
 
 import math
 
+from semdecode.decoder.chart.rules import LABELS, Rules
 from semdecode.decoder.forest import Node
-from semdecode.decoder.options.lists import OptionList
-from semdecode.decoder.options.rules import LABELS
 from semdecode.decoder.options.spans import Route, Span
 from semdecode.kernels.arena import Arena, new, new_structs, null
 from semdecode.kernels.jit import inline
@@ -32,7 +31,7 @@ class Stack(Struct):
 class Cube(Struct):
     """A source side matched to a span: any of its rules goes with any hypothesis for each gap."""
 
-    rules: OptionList
+    rules: Rules
     estimate: f64  # of its best rank
     next: "Cube"
     arity: i64
@@ -62,7 +61,7 @@ def new_cell(arena: Arena, start: int, stop: int) -> Cell:
 
 
 @inline
-def has_label(rules: OptionList, label: int) -> bool:
+def has_label(rules: Rules, label: int) -> bool:
     return bool(rules.labels >> label & 1)
 
 

@@ -7,10 +7,10 @@ costs no query.
 import math
 
 from semdecode.decoder.chart.cells import Cell, Cube, Hypothesis
+from semdecode.decoder.chart.rules import LABELS, Symbols, make_option
 from semdecode.decoder.forest import Arc, new_node
 from semdecode.decoder.job import LN_10, Job
 from semdecode.decoder.options.option import expected_gain, gap_child
-from semdecode.decoder.options.rules import LABELS
 from semdecode.kernels.arena import Arena, new, new_array, null, view
 from semdecode.kernels.hashing import EMPTY_KEY, extend_key
 from semdecode.kernels.heap import Heap, new_heap, pop, push
@@ -30,6 +30,7 @@ class _Corner(Struct):
 
 
 class Filler(Struct):
+    symbols: Symbols
     queue: Heap
     known: KeyMap  # the cell's hypotheses, by state
     best: f64  # rank
@@ -37,8 +38,9 @@ class Filler(Struct):
 
 
 @routine
-def new_filler(arena: Arena) -> Filler:
+def new_filler(arena: Arena, symbols: Symbols) -> Filler:
     filler = new(arena, Filler, 0)
+    filler.symbols = symbols
     filler.queue, filler.known, filler.found = new_heap(arena, 64), new_map(arena, 0), null(Hypothesis)
     return filler
 
@@ -55,7 +57,6 @@ def fill_cell(job: Job, filler: Filler, cell: Cell, pops: int, width: float, mar
         _score(job, filler, cell, corner, width)
         _queue_neighbours(job, queue, corner, estimate, floor)
         pops -= 1
-        job.scored += 1
     _sort_hypotheses(job, filler, cell, filler.best - width)
 
 
@@ -64,7 +65,7 @@ def _queue_cubes(job: Job, queue: Heap, cell: Cell, depth: float) -> float:
     """Queue the best corner of each cube that is within `depth` of the best; return that lowest estimate."""
     best, cube = -math.inf, cell.cubes
     while cube:
-        cube.estimate = cube.rules.best[0]
+        cube.estimate = cube.rules.first.estimate
         for at in range(cube.arity):
             cube.estimate += cube.gaps[at].hypotheses[0].rank if cube.gaps[at].count else -math.inf
         best, cube = max(best, cube.estimate), cube.next
@@ -90,7 +91,7 @@ def _queue_neighbours(job: Job, queue: Heap, corner: _Corner, estimate: float, f
         if at < cube.arity:
             lower = estimate + cube.gaps[at].hypotheses[choice + 1].rank - cube.gaps[at].hypotheses[choice].rank
         else:
-            lower = estimate + cube.rules.estimates[choice + 1] - cube.rules.estimates[choice]
+            lower = estimate + cube.rules.first[choice + 1].estimate - cube.rules.first[choice].estimate
         if lower >= floor:
             neighbour = new(job.arena, _Corner, cube.arity + 1)
             neighbour.cube, neighbour.first_variable = cube, at
@@ -107,8 +108,11 @@ def _child(corner: _Corner, gap: int) -> Hypothesis:
 @inline
 def _score(job: Job, filler: Filler, cell: Cell, corner: _Corner, width: float) -> None:
     model, arity = job.model, corner.cube.arity
-    rule = corner.cube.rules.options[corner.choices[arity]]
-    target, score, gain, key = rule.target, rule.score, 0.0, extend_key(EMPTY_KEY, rule.target.label)
+    chosen = corner.cube.rules.first[corner.choices[arity]]
+    if not chosen.option:
+        make_option(job, filler.symbols, corner.cube.rules.table, chosen)
+    rule = chosen.option
+    target, score, gain, key = rule.target, rule.score, 0.0, extend_key(EMPTY_KEY, chosen.label)
     for at in range(arity):
         score += _child(corner, at).node.scores[0]
     for index in range(model.lm_count):
@@ -126,7 +130,7 @@ def _score(job: Job, filler: Filler, cell: Cell, corner: _Corner, width: float) 
     if score + gain >= filler.best - width:
         filler.best = max(filler.best, score + gain)
         is_goal = cell.span.stop - cell.span.start == job.source.length
-        hypothesis = _recombine(job, filler, EMPTY_KEY if is_goal else key, target.label)
+        hypothesis = _recombine(job, filler, EMPTY_KEY if is_goal else key, chosen.label)
         hypothesis.rank = max(hypothesis.rank, score + gain)
         node, arc = hypothesis.node, new(job.arena, Arc, arity)
         arc.next, node.arcs, node.scores[0] = node.arcs, arc, max(node.scores[0], score)

@@ -7,18 +7,17 @@ and no dotted rules need be kept (Sennrich 2014). The work for one start is boun
 import math
 
 from semdecode.decoder.chart.cells import Cell, Cube, Stack, has_label, new_cell
+from semdecode.decoder.chart.rules import LABELS, Rules, Symbols, only_rule, table_rules
 from semdecode.decoder.job import Job
-from semdecode.decoder.options.lists import OptionList
-from semdecode.decoder.options.lookup import path_options
 from semdecode.decoder.options.made import forced_option, unknown_word_option
-from semdecode.decoder.options.rules import LABELS
 from semdecode.decoder.tables.index import ABSENT, find_run
-from semdecode.kernels.arena import new, new_array, null
-from semdecode.kernels.hashing import EMPTY_KEY, extend_key, hash_word
+from semdecode.decoder.views import PathView
+from semdecode.kernels.arena import new, new_array, null, view
+from semdecode.kernels.hashing import EMPTY_KEY, extend_key
+from semdecode.kernels.intrinsics import multiply_high, prefetch
 from semdecode.kernels.jit import inline, routine
+from semdecode.kernels.keymap import Item, slot_for
 from semdecode.kernels.structs import Ptr, Struct, f64, i32, i64
-
-_CLOSING, _X_GAP, _S_GAP = b"[X]", b"[X][X]", b"[X][S]"
 
 
 class _Match(Struct):
@@ -38,18 +37,20 @@ class _Parser(Struct):
     starting_at: Ptr[Cell]  # per position after the current start: its shortest cell
     stopping_at: Ptr[Cell]  # per position: the cell from the current start to there, if any
     furthest: i64  # the last such position
-    closing: i64  # hashes of table words
-    gaps: Ptr[i64]  # by label
+    labels_at: Ptr[i32]  # per position: a bit for each label of the cells that start there
+    symbols: Symbols
+    newest: _Match  # the end of the queue
 
 
 @routine
-def parse(job: Job) -> Cell:
+def parse(job: Job, symbols: Symbols) -> Cell:
     """Return the last cell parsed, or null. If the input has a parse, that is the cell for all of it."""
-    length, parser, last = job.source.length, _new_parser(job), null(Cell)
+    length, parser, last = job.source.length, _new_parser(job, symbols), null(Cell)
     for start in range(length - 1, -1, -1):
         parser.start = parser.furthest = start
         for path in range(job.model.path_count):
-            _match_onwards(job, parser, path, _new_match(job, null(_Match), EMPTY_KEY, start, null(Stack)))
+            nothing = _new_match(job, null(_Match), EMPTY_KEY, start, null(Stack))
+            _match_onwards(job, parser, job.model.paths[path], nothing)
         _add_made_rules(job, parser)
         shorter, stop = null(Cell), start + 1
         while stop <= parser.furthest:
@@ -69,14 +70,13 @@ def parse(job: Job) -> Cell:
 
 
 @inline
-def _new_parser(job: Job) -> _Parser:
+def _new_parser(job: Job, symbols: Symbols) -> _Parser:
     parser, size = new(job.arena, _Parser, 0), job.source.length + 1
     parser.starting_at, parser.stopping_at = new_array(job.arena, Cell, size), new_array(job.arena, Cell, size)
+    parser.symbols, parser.labels_at = symbols, new_array(job.arena, i32, size)
     for position in range(size):
+        parser.labels_at[position] = 0
         parser.starting_at[position] = parser.stopping_at[position] = null(Cell)
-    parser.closing = hash_word(_CLOSING, 0, len(_CLOSING))
-    parser.gaps = new_array(job.arena, i64, LABELS)
-    parser.gaps[0], parser.gaps[1] = hash_word(_X_GAP, 0, len(_X_GAP)), hash_word(_S_GAP, 0, len(_S_GAP))
     return parser
 
 
@@ -90,51 +90,53 @@ def _new_match(job: Job, shorter: _Match, key: int, stop: int, gap: Stack) -> _M
 
 
 @routine
-def _look_up(job: Job, parser: _Parser, path: int, key: int) -> tuple[bool, OptionList]:
-    """Whether any source side begins with these symbols, and the rules that have no more, or null."""
-    table = job.model.tables[job.model.paths[path].tables[0]]
+def _look_up(job: Job, parser: _Parser, path: PathView, key: int) -> Rules:
+    """Null if no source side begins with these symbols; otherwise the rules, if any, that have no more."""
+    table = job.model.tables[path.tables[0]]
     if find_run(table.index, table.slots, key) == ABSENT:
-        return False, null(OptionList)
-    closed = extend_key(key, parser.closing)
-    return True, path_options(job, path, closed) if find_run(table.index, table.slots, closed) >= 0 else null(
-        OptionList
-    )
+        return null(Rules)
+    slot = slot_for(job.prepared, extend_key(key, path.tables[0]))
+    if not slot.item:
+        run = find_run(table.index, table.slots, extend_key(key, parser.symbols.x_label))
+        slot.item = view(table_rules(job, parser.symbols, path.tables[0], run), Item)
+    return view(slot.item, Rules)
 
 
 @inline
 def _match_from_gap(job: Job, parser: _Parser, cell: Cell) -> None:
     """Match the rules that begin with a gap for this complete cell. A gap alone is no rule."""
-    for path in range(job.model.path_count):
+    for index in range(job.model.path_count):
         for label in range(LABELS):
-            key, stack = extend_key(EMPTY_KEY, parser.gaps[label]), cell.stacks[label]
-            if stack.inside > -math.inf and _look_up(job, parser, path, key)[0]:
+            path, stack = job.model.paths[index], cell.stacks[label]
+            key = extend_key(EMPTY_KEY, parser.symbols.gaps[label])
+            if stack.inside > -math.inf and _look_up(job, parser, path, key):
                 _match_onwards(job, parser, path, _new_match(job, null(_Match), key, cell.span.stop, stack))
 
 
 @routine
-def _match_onwards(job: Job, parser: _Parser, path: int, match: _Match) -> None:
-    source = job.source
-    last_stop = min(parser.start + job.model.paths[path].max_span, source.length)
-    newest = match
+def _match_onwards(job: Job, parser: _Parser, path: PathView, match: _Match) -> None:
+    last_stop = min(parser.start + path.max_span, job.source.length)
+    parser.newest = match
     while match:
         if match.stop < last_stop:
-            key = extend_key(match.key, source.words.hashes[match.stop])
-            found, rules = (
-                _look_up(job, parser, path, key) if _is_matchable(job, match.stop) else (False, null(OptionList))
-            )
-            if found:
-                newest = _extend(job, parser, newest, match, key, match.stop + 1, null(Stack), rules)
+            key = extend_key(match.key, job.source.words.hashes[match.stop])
+            rules = _look_up(job, parser, path, key) if _is_matchable(job, match.stop) else null(Rules)
+            if rules:
+                _extend(job, parser, path, _new_match(job, match, key, match.stop + 1, null(Stack)), rules)
             for label in range(LABELS):
-                key, is_known = extend_key(match.key, parser.gaps[label]), False
-                cell = parser.starting_at[match.stop]
-                while cell and cell.span.stop <= last_stop and (found or not is_known):
-                    if cell.stacks[label].inside > -math.inf:
-                        if not is_known:
-                            (found, rules), is_known = _look_up(job, parser, path, key), True
-                        if found:
-                            newest = _extend(job, parser, newest, match, key, cell.span.stop, cell.stacks[label], rules)
-                    cell = cell.longer
+                _match_gap(job, parser, path, match, label, last_stop)
         match = match.next
+
+
+@inline
+def _match_gap(job: Job, parser: _Parser, path: PathView, match: _Match, label: int, last_stop: int) -> None:
+    if parser.labels_at[match.stop] >> label & 1:
+        key, cell = extend_key(match.key, parser.symbols.gaps[label]), parser.starting_at[match.stop]
+        rules = _look_up(job, parser, path, key)
+        while rules and cell and cell.span.stop <= last_stop:
+            if cell.stacks[label].inside > -math.inf:
+                _extend(job, parser, path, _new_match(job, match, key, cell.span.stop, cell.stacks[label]), rules)
+            cell = cell.longer
 
 
 @inline
@@ -145,25 +147,27 @@ def _is_matchable(job: Job, position: int) -> bool:
 
 
 @inline
-def _extend(
-    job: Job, parser: _Parser, newest: _Match, match: _Match, key: int, stop: int, gap: Stack, rules: OptionList
-) -> _Match:
-    """Queue a longer match after the newest, and return it."""
-    longer = newest.next = _new_match(job, match, key, stop, gap)
-    if rules:
-        _add_cube(job, parser, rules, stop, longer)
-    return longer
+def _extend(job: Job, parser: _Parser, path: PathView, match: _Match, rules: Rules) -> None:
+    """Queue a match, start loading what its next word will need, and file its rules."""
+    parser.newest.next = match
+    parser.newest = match
+    table = job.model.tables[path.tables[0]]
+    next_key = extend_key(match.key, job.source.words.hashes[min(match.stop, job.source.length - 1)])
+    prefetch(table.index + 2 * multiply_high(next_key, table.slots))
+    if rules.count > 0:
+        _add_cube(job, parser, rules, match.stop, match)
 
 
 @routine
-def _add_cube(job: Job, parser: _Parser, rules: OptionList, stop: int, match: _Match) -> None:
+def _add_cube(job: Job, parser: _Parser, rules: Rules, stop: int, match: _Match) -> None:
     if not parser.stopping_at[stop]:
         parser.stopping_at[stop] = new_cell(job.arena, parser.start, stop)
         parser.furthest = max(parser.furthest, stop)
     cell, arity = parser.stopping_at[stop], match.arity if match else 0
     cube = new(job.arena, Cube, arity)
-    cube.rules, cube.arity, cube.estimate = rules, arity, rules.best[0] + (match.inside if match else 0.0)
+    cube.rules, cube.arity, cube.estimate = rules, arity, rules.first.estimate + (match.inside if match else 0.0)
     cube.next, cell.cubes = cell.cubes, cube
+    parser.labels_at[parser.start] |= rules.labels
     while match:
         if match.gap:
             cube.gaps[match.arity - 1] = match.gap
@@ -179,8 +183,8 @@ def _add_made_rules(job: Job, parser: _Parser) -> None:
     source, start = job.source, parser.start
     source.unknown[start] = 0 < start < source.length - 1 and not parser.stopping_at[start + 1]
     if source.unknown[start]:
-        _add_cube(job, parser, unknown_word_option(job, start), start + 1, null(_Match))
+        _add_cube(job, parser, only_rule(job.arena, unknown_word_option(job, start)), start + 1, null(_Match))
     for index in range(source.markup.forced_count):
         forced = source.markup.forced[index]
         if forced.start == start:
-            _add_cube(job, parser, forced_option(job, forced), forced.stop, null(_Match))
+            _add_cube(job, parser, only_rule(job.arena, forced_option(job, forced)), forced.stop, null(_Match))

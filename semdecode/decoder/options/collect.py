@@ -3,10 +3,10 @@
 import math
 
 from semdecode.decoder.job import Job
-from semdecode.decoder.options.lists import OptionList
+from semdecode.decoder.options.lists import OptionList, new_list
 from semdecode.decoder.options.lookup import keep_best, path_options
 from semdecode.decoder.options.made import forced_option, input_target, unknown_word_option
-from semdecode.decoder.options.option import FORCED, Target, matches_at
+from semdecode.decoder.options.option import FORCED, Option, Target, matches_at
 from semdecode.decoder.options.spans import Route, Span, Spans, add_span, has_span, sublist
 from semdecode.decoder.source_view import EXCLUSIVE, INCLUSIVE, LATTICE, TEXT, arc_stop, first_arc
 from semdecode.decoder.tables.index import ABSENT, find_run
@@ -28,7 +28,8 @@ def collect_spans(job: Job) -> Spans:
     for index in range(source.markup.forced_count):
         forced = source.markup.forced[index]
         if forced.stop - forced.start <= job.settings.max_phrase_length:
-            add_span(job, spans, forced.start, forced.stop, forced_option(job, forced), null(Route))
+            options = _alone(job, forced_option(job, forced), forced.start, forced.stop)
+            add_span(job, spans, forced.start, forced.stop, options, null(Route))
     for start in range(source.length):
         for path in range(job.model.path_count):
             if path == 0 or job.model.paths[path].backoff == 0:
@@ -39,6 +40,15 @@ def collect_spans(job: Job) -> Spans:
         _add_unknown_words(job, spans, start)
         _prune(job, spans.starting_at[start])
     return spans
+
+
+@routine
+def _alone(job: Job, option: Option, first_word: int, stop_word: int) -> OptionList:
+    options, source_key = new_array(job.arena, Option, 1), EMPTY_KEY
+    options[0] = option
+    for word in range(first_word, stop_word):
+        source_key = extend_key(source_key, job.source.words.hashes[word])
+    return new_list(job, job.arena, options, 1, source_key)
 
 
 @routine
@@ -115,7 +125,8 @@ def _add_unknown_words(job: Job, spans: Spans, start: int) -> None:
     for arc in range(first_arc(source, start), first_arc(source, start + 1)):
         source.unknown[arc] = not (_has_entry(spans, start, arc) if source.markup.kind == LATTICE else is_covered)
         if source.unknown[arc]:
-            add_span(job, spans, start, arc_stop(source, arc), unknown_word_option(job, arc), null(Route))
+            options = _alone(job, unknown_word_option(job, arc), arc, arc + 1)
+            add_span(job, spans, start, arc_stop(source, arc), options, null(Route))
 
 
 @routine

@@ -27,7 +27,6 @@ class OptionList(Struct):
     first_words: Ptr[i32]  # per option: its id in the first LM, or NO_LEFT_STATE
     estimates: Ptr[f32]  # per situation, per option: what it is likely to add
     source_key: i64
-    labels: i64  # a bit for each label of its rules
     best: Tail[f32]  # per situation: the highest estimate
 
 
@@ -50,7 +49,7 @@ def new_list(job: Job, arena: Arena, options: Ptr[Option], count: int, source_ke
     model, situations = job.model, job.model.backward.count * _OUTLOOKS
     add_reordering(job, options, count, source_key)
     listed = new(arena, OptionList, situations)
-    listed.count, listed.labels = count, 0
+    listed.count = count
     listed.source_key = source_key
     listed.first_words = new_array(arena, i32, count)
     listed.options = new_array(arena, Option, count)
@@ -60,7 +59,6 @@ def new_list(job: Job, arena: Arena, options: Ptr[Option], count: int, source_ke
         listed.best[situation] = -math.inf
     for at in range(count):
         option = listed.options[at] = options[at]
-        listed.labels |= 1 << option.target.label
         has_left_state = model.lm_count > 0 and option.fragments[0].length > 0
         listed.first_words[at] = prefixes(option.fragments[0]).key if has_left_state else NO_LEFT_STATE
         backward = option.reordering + model.forward.count

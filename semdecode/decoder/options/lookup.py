@@ -15,12 +15,10 @@ from semdecode.decoder.options.option import (
     weigh_row,
     weigh_words,
 )
-from semdecode.decoder.options.rules import read_rule
 from semdecode.decoder.tables.index import find_run
 from semdecode.decoder.views import TableView
 from semdecode.kernels.arena import Arena, new, new_array, null, view
 from semdecode.kernels.hashing import extend_key
-from semdecode.kernels.heap import new_heap, pop, push
 from semdecode.kernels.jit import inline, routine
 from semdecode.kernels.keymap import Item, slot_for
 from semdecode.kernels.selection import cutoff
@@ -43,7 +41,7 @@ def keep_best(arena: Arena, scores: Ptr[f64], count: int, limit: int) -> None:
 
 
 @inline
-def _list_rows(arena: Arena, table: TableView, first_run: int) -> tuple[Ptr[i64], int]:
+def list_rows(arena: Arena, table: TableView, first_run: int) -> tuple[Ptr[i64], int]:
     count, run = 0, first_run
     while run >= 0:
         count += table.run_rows[run + 1] - table.run_rows[run]
@@ -58,45 +56,29 @@ def _list_rows(arena: Arena, table: TableView, first_run: int) -> tuple[Ptr[i64]
     return rows, count
 
 
-@inline
-def _read_row(job: Job, arena: Arena, table: TableView, row: int, target: Target) -> None:
-    point_at_row(target, table, row)
-    if job.settings.is_chart:
-        read_rule(job, arena, table, target)
-
-
 @routine
 def _table_options(job: Job, index: int, source_key: int) -> tuple[Ptr[Option], int]:
     """The entries of one table that its table-limit keeps."""
     table, arena = job.model.tables[index], job.arena
-    rows, count = _list_rows(arena, table, find_run(table.index, table.slots, source_key))
+    rows, count = list_rows(arena, table, find_run(table.index, table.slots, source_key))
     limit = min(count, table.limit or count)
     target, scores = new(arena, Target, 0), new_array(arena, f64, count)
     target.table = index
     for at in range(count):
         scores[at] = 0.0
         if count > limit:
-            _read_row(job, arena, table, rows[at], target)
-            scores[at] = weigh_words(job, target, null(Arena), new_array(arena, Fragment, 0))
+            point_at_row(target, table, rows[at])
+            scores[at] = weigh_words(job, target, null(Arena), new_array(arena, Fragment, 0))[0]
             scores[at] += weigh_row(job, table, row_scores(table, rows[at]))
     keep_best(arena, scores, count, limit)
     options, kept = new_array(arena, Option, count), 0
     for at in range(count):
         if scores[at] > -math.inf:
-            _read_row(job, job.store, table, rows[at], target)
+            point_at_row(target, table, rows[at])
             options[kept] = new_option(job, job.store, target)
             add_row(job, options[kept], index, row_scores(table, rows[at]))
             kept += 1
     return options, kept
-
-
-@inline
-def _sort(arena: Arena, options: Ptr[Option], count: int) -> None:
-    queue = new_heap(arena, count)
-    for at in range(count):
-        push(queue, arena, options[at].score + options[at].lm_gain, view(options[at], Item))
-    for at in range(count):
-        options[at] = view(pop(queue), Option)
 
 
 @routine
@@ -126,7 +108,7 @@ def _join(job: Job, options: Ptr[Option], count: int, others: Ptr[Option], other
 
 @routine
 def path_options(job: Job, path_index: int, source_key: int) -> OptionList:
-    """The options of one decoding path. For a chart, the most promising come first."""
+    """The options of one decoding path."""
     slot = slot_for(job.prepared, extend_key(source_key, path_index))
     if not slot.item:
         used = job.arena.used
@@ -135,8 +117,6 @@ def path_options(job: Job, path_index: int, source_key: int) -> OptionList:
         for step in range(1, path.table_count):
             others, other_count = _table_options(job, path.tables[step], source_key)
             options, count = _join(job, options, count, others, other_count)
-        if job.settings.is_chart:
-            _sort(job.arena, options, count)
         slot.item = view(new_list(job, job.store, options, count, source_key), Item)
         job.arena.used = used
     return view(slot.item, OptionList)

@@ -1,13 +1,11 @@
 """Options that no table holds: unknown words, and translations given in markup."""
 
 from semdecode.decoder.job import Job
-from semdecode.decoder.options.lists import OptionList, new_list
 from semdecode.decoder.options.option import COPIED, FORCED, Option, Scores, Target, add_row, new_option
-from semdecode.decoder.options.rules import X
 from semdecode.decoder.source_view import Forced
 from semdecode.decoder.views import UNKNOWN_WORD_VALUE, UNKNOWNS, Words
 from semdecode.kernels.arena import new, new_array
-from semdecode.kernels.hashing import EMPTY_KEY, extend_key, hash_word
+from semdecode.kernels.hashing import hash_word
 from semdecode.kernels.jit import inline, routine
 from semdecode.kernels.structs import i32
 
@@ -24,7 +22,7 @@ def input_target(job: Job, first_word: int, length: int, origin: int) -> Target:
         target.words[at] = first_word + at
     target.length = length
     target.table = origin
-    target.row, target.gaps, target.label = -1, 0, X
+    target.row, target.gaps = -1, 0
     return target
 
 
@@ -38,24 +36,17 @@ def _is_copied(words: Words, word: int, drop_unknown: int) -> bool:
     return has_digit or not (drop_unknown or is_epsilon)
 
 
-@inline
-def _alone(job: Job, option: Option, source_key: int) -> OptionList:
-    options = new_array(job.arena, Option, 1)
-    options[0] = option
-    return new_list(job, job.arena, options, 1, source_key)
-
-
 @routine
-def unknown_word_option(job: Job, word: int) -> OptionList:
+def unknown_word_option(job: Job, word: int) -> Option:
     words = job.source.words
     length = int(_is_copied(words, word, job.settings.drop_unknown))
     option = new_option(job, job.arena, input_target(job, word, length, COPIED))
     option.score += UNKNOWN_WORD_VALUE * job.settings.weights[UNKNOWNS]
-    return _alone(job, option, extend_key(EMPTY_KEY, words.hashes[word]))
+    return option
 
 
 @routine
-def forced_option(job: Job, forced: Forced) -> OptionList:
+def forced_option(job: Job, forced: Forced) -> Option:
     """As in Moses, its probability is spread evenly over the scores of the first table."""
     option = new_option(job, job.arena, input_target(job, forced.first_word, forced.length, FORCED))
     columns = job.model.tables[0].columns
@@ -63,7 +54,4 @@ def forced_option(job: Job, forced: Forced) -> OptionList:
     for column in range(columns):
         scores.values[column] = forced.score / columns
     add_row(job, option, 0, scores)
-    source_key = EMPTY_KEY
-    for word in range(forced.start, forced.stop):
-        source_key = extend_key(source_key, job.source.words.hashes[word])
-    return _alone(job, option, source_key)
+    return option

@@ -24,7 +24,6 @@ class Target(Struct):
     words: Ptr[i32]  # a negative one is a gap: see `gap_child`
     length: i32
     gaps: i32
-    label: i32
     table: i32  # or COPIED or FORCED
     row: i64
 
@@ -66,7 +65,7 @@ def point_at_row(target: Target, table: TableView, row: int) -> None:
     target.vocabulary = table.vocabulary
     target.words = table.target_words + table.target_offsets[row]
     target.length = table.target_offsets[row + 1] - table.target_offsets[row]
-    target.row, target.gaps, target.label = row, 0, 0
+    target.row, target.gaps = row, 0
 
 
 @inline
@@ -104,10 +103,13 @@ def expected_gain(job: Job, lm: int, fragment: Fragment) -> float:
 
 
 @routine
-def weigh_words(job: Job, target: Target, arena: Arena, fragments: Ptr[Fragment]) -> float:
-    """The part of the isolated score that the words decide. With an arena, also keep their fragments there."""
+def weigh_words(job: Job, target: Target, arena: Arena, fragments: Ptr[Fragment]) -> tuple[float, float]:
+    """The part of the isolated score that the words decide, and their expected gain.
+
+    With an arena, also keep their fragments there.
+    """
     model, weights = job.model, job.settings.weights
-    total = weights[PHRASES] - (target.length - target.gaps) * weights[WORDS]
+    total, gain = weights[PHRASES] - (target.length - target.gaps) * weights[WORDS], 0.0
     for index in range(model.lm_count):
         composer, first_value, piece = job.composers[index], model.lms[index].first_value, index
         begin(composer)
@@ -121,11 +123,12 @@ def weigh_words(job: Job, target: Target, arena: Arena, fragments: Ptr[Fragment]
                 total += (word == UNKNOWN) * weights[first_value + 1]
             else:
                 total += LN_10 * composer.score * weights[first_value]
+                gain += expected_gain(job, index, composer.text)
                 if arena:
                     fragments[piece] = finish(composer, arena)
                 piece += model.lm_count
                 begin(composer)
-    return total
+    return total, gain
 
 
 @routine
@@ -134,10 +137,8 @@ def new_option(job: Job, arena: Arena, target: Target) -> Option:
     model = job.model
     option = new(arena, Option, model.forward.count + model.backward.count)
     option.fragments = new_array(arena, Fragment, (target.gaps + 1) * model.lm_count)
-    option.score = weigh_words(job, target, arena, option.fragments)
-    option.lm_gain = 0.0
-    for piece in range((target.gaps + 1) * model.lm_count):
-        option.lm_gain += expected_gain(job, piece % model.lm_count, option.fragments[piece])
+    option.score, option.lm_gain = weigh_words(job, target, arena, option.fragments)
+    option.reordering[0] = 0.0
     option.target = new(arena, Target, 0)
     option.target[0] = target
     option.rows = new_array(arena, Scores, model.table_count + model.reordering_count)
