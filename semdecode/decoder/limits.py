@@ -43,14 +43,15 @@ def phrase_limits(options: SearchOptions, unit: float, size: int) -> Limits:
 
 
 def chart_limits(options: SearchOptions, unit: float, size: int) -> Limits:
+    """Moses scores a corner of every cube and two or three more per pop. Few of those count until its limit is high."""
     pops = (options.cube_pruning_pop_limit or NO_LIMIT) * (1 + options.cube_pruning_diversity)
-    capacity = min(pops // 2 + 5 + size // 2, NO_LIMIT)
+    capacity = min(int(pops * min(0.1 * pops**0.4, 1.6)) + 5 + size // 2, NO_LIMIT)
     width = _width(options, unit, 4 + 2 * math.log2(capacity))
     return Limits(capacity=capacity, width=width, margin=unit * 0.3 * math.log2(capacity / 5), unit=unit)
 
 
 def _width(options: SearchOptions, unit: float, units: float) -> float:
-    """A beam-threshold below the default widens our beam in proportion. A tight one narrows it, but less than Moses's."""
+    """A beam-threshold below the default widens our beam in proportion; a tight one narrows it less than Moses's."""
     if options.beam_threshold <= 0:
         return math.inf
     beam = math.log(options.beam_threshold)

@@ -20,11 +20,14 @@ from semdecode.kernels.structs import Struct, Tail, f64, i32
 from semdecode.lm.composer import append_fragment, begin, finish
 from semdecode.lm.state import extend_state_key
 
+_FEEDBACK = 0.3  # the share of a corner's surprise that its neighbours, which have much in common with it, inherit
+
 
 class _Corner(Struct):
     """A choice of one rule of a cube and one hypothesis for each gap."""
 
     cube: Cube
+    estimate: f64
     first_variable: i32  # its neighbours differ in this dimension or a later one, so each is queued once
     choices: Tail[i32]  # the gaps, then the rule
 
@@ -52,10 +55,9 @@ def fill_cell(job: Job, filler: Filler, cell: Cell, pops: int, width: float, mar
     floor = _queue_cubes(job, queue, cell, width + 2 * margin)
     clear(filler.known, min(pops, 16 * queue.count))
     while pops > 0 and queue.count > 0 and queue.entries.score + margin >= filler.best - width:
-        estimate = queue.entries.score
         corner = view(pop(queue), _Corner)
-        _score(job, filler, cell, corner, width)
-        _queue_neighbours(job, queue, corner, estimate, floor)
+        surprise = _score(job, filler, cell, corner, width) - corner.estimate
+        _queue_neighbours(job, queue, corner, _FEEDBACK * surprise, floor)
         pops -= 1
     _sort_hypotheses(job, filler, cell, filler.best - width)
 
@@ -73,7 +75,7 @@ def _queue_cubes(job: Job, queue: Heap, cell: Cell, depth: float) -> float:
     while cube:
         if cube.estimate > -math.inf and cube.estimate >= best + max(-depth, job.settings.option_threshold):
             corner = new(job.arena, _Corner, cube.arity + 1)
-            corner.cube, corner.first_variable = cube, 0
+            corner.cube, corner.estimate, corner.first_variable = cube, cube.estimate, 0
             for at in range(cube.arity + 1):
                 corner.choices[at] = 0
             push(queue, job.arena, cube.estimate, view(corner, Item))
@@ -82,8 +84,8 @@ def _queue_cubes(job: Job, queue: Heap, cell: Cell, depth: float) -> float:
 
 
 @inline
-def _queue_neighbours(job: Job, queue: Heap, corner: _Corner, estimate: float, floor: float) -> None:
-    cube = corner.cube
+def _queue_neighbours(job: Job, queue: Heap, corner: _Corner, bonus: float, floor: float) -> None:
+    cube, estimate = corner.cube, corner.estimate
     for at in range(corner.first_variable, cube.arity + 1):
         choice = corner.choices[at]
         if choice + 1 == (cube.gaps[at].count if at < cube.arity else cube.rules.count):
@@ -92,12 +94,12 @@ def _queue_neighbours(job: Job, queue: Heap, corner: _Corner, estimate: float, f
             lower = estimate + cube.gaps[at].hypotheses[choice + 1].rank - cube.gaps[at].hypotheses[choice].rank
         else:
             lower = estimate + cube.rules.first[choice + 1].estimate - cube.rules.first[choice].estimate
-        if lower >= floor:
+        if lower + bonus >= floor:
             neighbour = new(job.arena, _Corner, cube.arity + 1)
-            neighbour.cube, neighbour.first_variable = cube, at
+            neighbour.cube, neighbour.estimate, neighbour.first_variable = cube, lower, at
             for other in range(cube.arity + 1):
                 neighbour.choices[other] = corner.choices[other] + (other == at)
-            push(queue, job.arena, lower, view(neighbour, Item))
+            push(queue, job.arena, lower + bonus, view(neighbour, Item))
 
 
 @inline
@@ -106,7 +108,8 @@ def _child(corner: _Corner, gap: int) -> Hypothesis:
 
 
 @inline
-def _score(job: Job, filler: Filler, cell: Cell, corner: _Corner, width: float) -> None:
+def _score(job: Job, filler: Filler, cell: Cell, corner: _Corner, width: float) -> float:
+    """Return the corner's rank."""
     model, arity = job.model, corner.cube.arity
     chosen = corner.cube.rules.first[corner.choices[arity]]
     if not chosen.option:
@@ -144,6 +147,7 @@ def _score(job: Job, filler: Filler, cell: Cell, corner: _Corner, width: float) 
         )
         for at in range(arity):
             arc.tails[at] = _child(corner, at).node
+    return score + gain
 
 
 @inline

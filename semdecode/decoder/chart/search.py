@@ -17,7 +17,7 @@ from semdecode.kernels.arena import null
 from semdecode.kernels.jit import inline, routine
 
 _PREFIX_POPS = 5  # cells that start the sentence are few, and it is there that most search errors are made
-_DECAY = 4.0  # pops fall by a factor of e for each fourth of the width that a cell's promise is behind
+_DECAY = 3.0  # pops fall by a factor of e for each third of the width that a cell's promise is behind
 
 
 @routine

@@ -28,10 +28,10 @@ def require_plain_labels(table: Table, path: Path) -> None:
                 raise UnsupportedError(f"syntactic labels other than X and S, such as {word}", path)
 
 
-def label_positions(is_label: NDArray[np.int32], lengths: NDArray[np.int64]) -> NDArray[np.int64]:
-    """Per row, a bit for each gap; the sign bit is set if it ends in a label. Takes a flag for each word of the rows."""
+def label_positions(flags: NDArray[np.int32], lengths: NDArray[np.int64]) -> NDArray[np.int64]:
+    """Per row, a bit for each gap, and the sign bit if it ends in a label. Takes a flag for each word."""
     stops = lengths.cumsum()
-    words = np.flatnonzero(is_label)
+    words = np.flatnonzero(flags)
     rows = stops.searchsorted(words, "right")
     positions = np.minimum(words - (stops - lengths)[rows], _LAST_GAP + 1)
     bits = np.zeros(len(lengths), np.int64)
