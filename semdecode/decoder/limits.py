@@ -33,7 +33,7 @@ def score_unit(spec: ModelSpec, weights: Weights) -> float:
 def phrase_limits(options: SearchOptions, unit: float, size: int) -> Limits:
     """The limits for a list of `size` translations."""
     if options.algorithm == Algorithm.CUBE_PRUNING:
-        capacity, diversity = (options.cube_pruning_pop_limit or NO_LIMIT) // 9 + 7, options.cube_pruning_diversity
+        capacity, diversity = options.cube_pruning_pop_limit // 9 + 7, options.cube_pruning_diversity
     else:
         capacity, diversity = 3 * (options.stack or NO_LIMIT) // 2 + 8, 0
     diversity += options.stack_diversity
@@ -44,7 +44,7 @@ def phrase_limits(options: SearchOptions, unit: float, size: int) -> Limits:
 
 def chart_limits(options: SearchOptions, unit: float, size: int) -> Limits:
     """Moses scores a corner of every cube and two or three more per pop. Few of those count until its limit is high."""
-    pops = (options.cube_pruning_pop_limit or NO_LIMIT) * (1 + options.cube_pruning_diversity)
+    pops = options.cube_pruning_pop_limit * (1 + options.cube_pruning_diversity)
     capacity = min(int(pops * min(0.1 * pops**0.4, 1.6)) + 5 + size // 2, NO_LIMIT)
     width = _width(options, unit, 4 + 2 * math.log2(capacity))
     return Limits(capacity=capacity, width=width, margin=unit * 0.3 * math.log2(capacity / 5), unit=unit)
