@@ -8,6 +8,9 @@ from moses_wrappers.nbest import NBest
 
 
 class Engine(Protocol):
+    widens_for_lists: bool
+    """Whether a list gets a wider search, so that its first entry may beat the translation that is given alone."""
+
     @property
     def features(self) -> Sequence[Feature]:
         """The model's features in n-best order, which is the order of the columns of `NBest.features`.

@@ -46,6 +46,8 @@ class ProcessEngine:
     A program with `moses2` in its name is asked for no derivations or unknown words, since it cannot give them.
     """
 
+    widens_for_lists = False
+
     def __init__(self, program: str | os.PathLike[str], arguments: Sequence[str], threads: int = 1) -> None:
         self._program = find_program(program)
         self._is_moses2 = any("moses2" in path.name for path in (Path(self._program), Path(self._program).resolve()))

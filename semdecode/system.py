@@ -3,7 +3,7 @@
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import islice
+from itertools import islice, starmap
 from pathlib import Path
 from typing import Self
 
@@ -87,23 +87,22 @@ class System:
             raise TypeError("expected an iterable of lines, not one string")
         check_nbest_size(size)
 
-        def attempt(line: str, number: int) -> list[Translation] | UserError:
+        def attempt(line: str, number: int) -> tuple[list[Translation], UserError | None]:
             try:
-                return self._translations(line, size, distinct, number)
+                return self._translations(line, size, distinct, number), None
             except UserError as error:
                 if error.file is not None:  # the model or a real Moses is at fault, not the line
                     raise
-                return UserError(error.message, line=number)
+                return [], UserError(error.message, line=number)
 
-        def settle(outcome: list[Translation] | UserError) -> list[Translation]:
-            if not isinstance(outcome, UserError):
-                return outcome
-            if on_bad_line is None:
-                raise outcome
-            on_bad_line(outcome)
-            return []
+        def settle(translations: list[Translation], error: UserError | None) -> list[Translation]:
+            if error:
+                if on_bad_line is None:
+                    raise error
+                on_bad_line(error)
+            return translations
 
-        return map(settle, decode_in_order(attempt, lines, self._threads))
+        return starmap(settle, decode_in_order(attempt, lines, self._threads))
 
     def _translations(self, line: str, size: int, distinct: bool, number: int) -> list[Translation]:
         nbest = self.engine.decode(self._prepared(line), size, distinct, number)

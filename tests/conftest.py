@@ -1,8 +1,11 @@
 import os
+import shutil
 from pathlib import Path
 
 import pytest
 from hypothesis import settings
+
+from tests.toy_corpus import train, write_corpus
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -29,3 +32,21 @@ def private_cache(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("SEMDECODE_CACHE", str(tmp_path_factory.mktemp("cache")))
         yield
+
+
+@pytest.fixture(scope="session")
+def trained_system(tmp_path_factory, private_cache):
+    """A system trained on the toy corpus, for tests that do not change it."""
+    texts = write_corpus(tmp_path_factory.mktemp("trained"))
+    assert train(texts, texts / "system") == 0
+    return texts / "system"
+
+
+@pytest.fixture
+def own_system(trained_system, tmp_path):
+    return shutil.copytree(trained_system, tmp_path / "system")
+
+
+@pytest.fixture
+def toy_texts(tmp_path):
+    return write_corpus(tmp_path / "texts")

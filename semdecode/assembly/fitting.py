@@ -5,8 +5,6 @@ from contextlib import closing
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
-import numpy as np
-
 from moses_wrappers.engine import Engine
 from moses_wrappers.ini_writer import edited_ini, ini_with_weights
 from moses_wrappers.search_options import Algorithm
@@ -14,12 +12,10 @@ from semdecode.assembly.inputs import DevSet
 from semdecode.assembly.recipe import File
 from semdecode.assembly.workshop import Workshop
 from semdecode.decoder.engine import open_engine
-from semdecode.evaluation.bleu import corpus_bleu, count_matches
 from semdecode.folder.export import staged_for_moses
 from semdecode.folder.manifest import SearchPath, model_step
 from semdecode.folder.parts import INI, Facts, Part
-from semdecode.progress import progress
-from semdecode.tuning.loop import tune
+from semdecode.tuning.loop import measure_bleu, tune
 from semdecode.tuning.options import TuningOptions
 
 TUNING_POP_LIMIT = 200
@@ -95,21 +91,14 @@ class Fitter:
         return float(self.workshop.step(model_step(path), inputs, build).facts["dev_bleu"])
 
     def _bleu(self, ini: Path, pop_limit: int) -> float:
-        counts = []
-        with (
-            closing(self._engine(ini, "-cube-pruning-pop-limit", str(pop_limit))) as engine,
-            progress(f"trying pop limit {pop_limit}", len(self.dev.lines), "line") as advance,
-        ):
-            for nbest, references in zip(engine.decode_many(self.dev.lines), self.dev.references, strict=True):
-                counts.append(count_matches(nbest.texts or [""], references)[0])
-                advance(1)
-        return 100 * corpus_bleu(np.array(counts))
+        with closing(self._engine(ini, "-cube-pruning-pop-limit", str(pop_limit))) as engine:
+            return measure_bleu(engine, self.dev.lines, self.dev.references)
 
     def _decodable(self, ini: Path) -> Path:
         return staged_for_moses(ini, self.options.threads, self.dev.lines) if self.moses else ini
 
     def _engine(self, ini: Path, *flags: str) -> Engine:
-        return open_engine(["-f", str(ini), *flags], self.moses, self.options.threads)
+        return open_engine(["-f", str(ini), *flags], self.moses, self.options.threads, full_lists=True)
 
     def _tuning_settings(self) -> dict[str, object]:
         return {name: value for name, value in asdict(self.options).items() if name != "threads"}

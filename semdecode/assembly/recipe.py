@@ -12,7 +12,6 @@ from semdecode.tuning.options import TuningOptions
 File: TypeAlias = str | os.PathLike[str]
 
 LEAST_MEMORY = 512 << 20
-DEFAULT_PATHS: tuple[SearchPath, ...] = ("phrase",)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -28,7 +27,7 @@ class Recipe:
     tokenized: bool = False
     monolingual: Sequence[File] = ()
     alignment: File | None = None
-    paths: Sequence[SearchPath] | None = None  # by default those of `inis`, or else DEFAULT_PATHS
+    paths: Sequence[SearchPath] | None = None  # by default those of `inis`, or else all
     inis: Mapping[SearchPath, File] = field(default_factory=dict)  # Moses models to take instead of training
     truecase_model: File | None = None
     memory: int = 2 << 30  # bytes; no result depends on it but the links of a very large corpus
@@ -46,7 +45,7 @@ class Recipe:
 
     @property
     def wanted_paths(self) -> list[SearchPath]:
-        return [path for path in PATHS if path in (self.paths or self.inis or DEFAULT_PATHS)]
+        return [path for path in PATHS if path in (self.paths or self.inis or PATHS)]
 
     @property
     def trained_paths(self) -> list[SearchPath]:

@@ -15,7 +15,7 @@ from semdecode.training.rules.table import DEFAULT_LIMITS, train_rule_table
 
 LONGEST_PHRASE = 5
 GOOD_TURING = True
-REORDERING = ReorderingModel("wbe", "msd", "bidirectional", "fe")
+REORDERING = ReorderingModel("hier", "mslr", "bidirectional", "fe")
 DISTORTION_LIMIT = 6
 
 

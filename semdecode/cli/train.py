@@ -9,7 +9,7 @@ Run the same command again to resume: steps whose inputs have not changed are sk
 import argparse
 
 from moses_wrappers.errors import UserError
-from semdecode.assembly.recipe import DEFAULT_PATHS, Recipe
+from semdecode.assembly.recipe import Recipe
 from semdecode.cli.arguments import add_moses, add_threads
 from semdecode.folder.manifest import PATHS
 from semdecode.storage.sizes import parse_size
@@ -37,7 +37,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--monolingual", metavar="F", action="append", default=[], help="more text for the LM; may be repeated")
     add("--alignment", metavar="F", help="word links from another aligner, such as 0-0 2-1")
     add("--tokenized", action="store_true", help="take and give tokens: no tokenising and no truecasing")
-    add("--paths", metavar="phrase,chart", help=f"default: {','.join(DEFAULT_PATHS)}, or those given an ini")
+    add("--paths", metavar="phrase,chart", help="default: both, or those that are given an ini")
     for path in PATHS:
         add(f"--{path}-ini", metavar="F", help=f"take this Moses model as the {path} path instead of training one")
     add("--truecase-model", metavar="F", help="that model's truecaser for the source language")

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 
 from moses_wrappers.config import available_cores, read_config
 from moses_wrappers.engine import Engine
@@ -19,11 +20,15 @@ from semdecode.decoder.model import Model
 
 
 def open_engine(
-    arguments: Sequence[str], moses: str | os.PathLike[str] | None = None, threads: int | None = None
+    arguments: Sequence[str],
+    moses: str | os.PathLike[str] | None = None,
+    threads: int | None = None,
+    full_lists: bool = False,
 ) -> Engine:
     """An engine for Moses's arguments, such as ["-f", "moses.ini"]: ours, or else the program `moses`.
 
-    It uses all cores unless `threads` is given. Flags that concern output or threads have no effect.
+    It uses all cores unless `threads` is given. Flags that concern output or threads have no effect. With
+    `full_lists`, our decoder fills distinct n-best lists as far as it can, whatever the n-best factor is.
     """
     if threads is None:
         threads = available_cores()
@@ -32,10 +37,13 @@ def open_engine(
     if moses is not None:
         return ProcessEngine(moses, arguments, threads)
     config = read_config(arguments)
-    return DecoderEngine(Model(config.model), config.weights, config.search, threads, config.input)
+    search = replace(config.search, n_best_factor=None) if full_lists else config.search
+    return DecoderEngine(Model(config.model), config.weights, search, threads, config.input)
 
 
 class DecoderEngine:
+    widens_for_lists = True
+
     def __init__(
         self,
         model: Model,

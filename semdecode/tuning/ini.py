@@ -49,7 +49,7 @@ def tune_ini(
     ini_with_weights(ini, {}, moved)  # what would fail at the end fails now
     _check_writable(out, inputs=[source, *references])
 
-    with closing(open_engine(arguments, moses, options.threads)) as engine:
+    with closing(open_engine(arguments, moses, options.threads, full_lists=True)) as engine:
         try:
             tuning = tune(engine, lines, list(zip(*targets, strict=True)), options, report)
         except UserError as error:

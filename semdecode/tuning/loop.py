@@ -67,7 +67,7 @@ def tune(
         raise UserError("no weight of the model is tuneable; remove tuneable=false from a feature")
     rng = np.random.default_rng(options.seed)
     weights = np.array(ModelSpec(tuple(engine.features)).flatten(engine.weights), np.float64)
-    bleu, pool = _decode(engine, lines, references, options.nbest_size)
+    bleu, pool = _decode(engine.with_weights({}), lines, references, options.nbest_size)
     curve = [Round(0, engine.weights, bleu, 0)]
     report(curve[-1])
     for number in range(1, options.rounds + 1):
@@ -77,8 +77,7 @@ def tune(
         moved = weights + share * (fitted - weights)
         weights = np.where(tuneable, [float(f"{weight:.6g}") for weight in moved], weights)
         named = _by_feature(engine.features, weights)
-        with closing(engine.with_weights(named)) as reweighted:
-            bleu, lists = _decode(reweighted, lines, references, 1 if last else options.nbest_size)
+        bleu, lists = _decode(engine.with_weights(named), lines, references, 1 if last else options.nbest_size)
         curve.append(Round(number, named, bleu, pool.size))
         report(curve[-1])
         if last:
@@ -96,7 +95,18 @@ def _trusted_share(weights: Vector, fitted: Vector, radius: float) -> float:
 
 
 def _decode(engine: Engine, lines: Sequence[str], references: Sequence[Sequence[str]], size: int) -> tuple[float, Pool]:
-    """The BLEU of the best translations, from 0 to 100, and the n-best lists."""
+    """The BLEU of the best translations and the n-best lists. The engine is closed, to free its memory."""
+    with closing(engine):
+        bleu, pool = _lists(engine, lines, references, size)
+        return measure_bleu(engine, lines, references) if size > 1 and engine.widens_for_lists else bleu, pool
+
+
+def measure_bleu(engine: Engine, lines: Sequence[str], references: Sequence[Sequence[str]]) -> float:
+    """From 0 to 100, on the tokens that the engine gives when it is asked for one translation."""
+    return _lists(engine, lines, references, 1)[0]
+
+
+def _lists(engine: Engine, lines: Sequence[str], references: Sequence[Sequence[str]], size: int) -> tuple[float, Pool]:
     lists: list[tuple[NDArray[np.floating], NDArray[np.int32]]] = []
     firsts = []
     with progress("decoding", len(lines), "line") as advance:

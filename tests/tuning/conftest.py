@@ -15,6 +15,8 @@ class ListEngine:
 
     features = (Feature(name="Model", tuneable=(True, True, True)), Feature(name="Mixed", tuneable=(False, True)))
 
+    widens_for_lists = False
+
     def __init__(self, spaces, weights, log):
         self.spaces, self.weights, self.log = spaces, weights, log
 

@@ -15,7 +15,7 @@ def test_each_round_reports_the_bleu_that_its_weights_really_give(task, optimize
     reported = []
     tuning = tune(*task, TuningOptions(optimizer=optimizer, nbest_size=10), reported.append)
     assert reported == list(tuning.curve)
-    assert engine.log == ["opened", "closed"] * (len(reported) - 1)
+    assert engine.log == ["opened", "closed"] * len(reported)
     assert tuning.best.bleu > tuning.curve[0].bleu + 20
     for round_ in reported:
         texts = [nbest.texts[0] for nbest in engine.with_weights(round_.weights).decode_many(lines)]

@@ -5,7 +5,8 @@ import os
 import shutil
 from contextlib import ExitStack
 from pathlib import Path
-from typing import Literal, NamedTuple, Self
+from typing import Any, Literal, NamedTuple, Self
+from weakref import WeakValueDictionary
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,6 +16,7 @@ from semdecode.decoder.tables.indexing import write_index
 from semdecode.decoder.tables.table import Table
 from semdecode.kernels.jit import kernel
 from semdecode.storage.arrays import ArrayWriter, OffsetWriter, load_array, save_array
+from semdecode.storage.digests import Stamp, file_stamp
 from semdecode.text.interning import VocabularyBuilder
 from semdecode.text.vocabulary import Vocabulary, load_vocabulary, save_vocabulary
 
@@ -28,6 +30,8 @@ COUNTS = "counts"
 _MANIFEST = "table.json"
 _PAIR_ARRAYS = ("index", "next_run", "run_rows", "source_offsets", "source_words", "target_offsets", "target_words")
 _VOCABULARIES = ("source_vocabulary", "target_vocabulary", "alignment_vocabulary")
+
+_mapped: WeakValueDictionary[Stamp, NDArray[Any]] = WeakValueDictionary()
 
 
 class Phrases(NamedTuple):
@@ -132,7 +136,7 @@ def stored_kind(folder: Path) -> Kind:
 def map_table(folder: Path) -> Table:
     """Map a stored table, in a time that does not depend on its size."""
     kind = stored_kind(folder)
-    arrays = {name: load_array(folder, name) for name in (*_PAIR_ARRAYS, "scores", "alignments")}
+    arrays = {name: _map_once(folder, name) for name in (*_PAIR_ARRAYS, "scores", "alignments")}
     table = Table(**arrays, **{name: load_vocabulary(folder, name) for name in _VOCABULARIES})  # type: ignore[arg-type]
     rows = len(table.scores)
     if not (
@@ -148,6 +152,11 @@ def map_table(folder: Path) -> Table:
 
 def map_counts(folder: Path) -> NDArray[np.float32] | None:
     return load_array(folder, COUNTS) if any(folder.glob(f"{COUNTS}.*")) else None
+
+
+def _map_once(folder: Path, name: str) -> NDArray[Any]:
+    """Tables that share a file through hard links share its mapping, and so its place in the resident set."""
+    return _mapped.setdefault(file_stamp(folder / f"{name}.npy"), load_array(folder, name))
 
 
 def _write_manifest(folder: Path, kind: Kind) -> None:
