@@ -2,48 +2,45 @@ import pytest
 import sacrebleu
 
 import semdecode
+from moses_wrappers.ini_writer import ini_with_weights
 from semdecode.assembly import fitting
 from semdecode.cli import main
 from semdecode.folder.description import describe
-from tests.toy_corpus import contents, write_pairs
-
-# References that keep the Spanish order, which only other weights give.
-LITERAL = [
-    ("El gato negro come pan.", "The cat black eats bread."),
-    ("El rey viejo bebe agua.", "The king old drinks water."),
-]
+from tests.toy_corpus import DEV, contents
 
 
 @pytest.fixture
-def tune(tmp_path):
-    write_pairs(tmp_path, "literal", LITERAL)
-    texts = ["--source", tmp_path / "literal.es", "--target", tmp_path / "literal.en"]
+def tune(own_system, toy_texts):
+    """The command, with a system whose weights reward every jump."""
+    [ini] = own_system.glob("parts/phrase-model-*/moses.ini")
+    ini.write_text(ini_with_weights(ini, {"Distortion0": [-3]}))
+    assert bleu(own_system) < 50
+    texts = ["--source", toy_texts / "dev.es", "--target", toy_texts / "dev.en"]
     return lambda *arguments: main(list(map(str, ["tune", *texts, *arguments])))
 
 
 def bleu(system):
-    system = semdecode.load(system, path="phrase")
-    texts = [system.engine.decode(system.pipeline.prepare(source)).texts[0] for source, _ in LITERAL]
-    references = [system.pipeline.prepare_target(target) for _, target in LITERAL]
-    return sacrebleu.corpus_bleu(texts, [references], tokenize="none", smooth_method="none").score
+    sources, references = zip(*DEV, strict=True)
+    texts = [found.text for found in semdecode.load(system, path="phrase").translate_many(sources)]
+    return sacrebleu.corpus_bleu(texts, [references]).score
 
 
-def test_one_path_in_place(trained_system, own_system, tune):
+def test_one_path_in_place(own_system, tune):
     before = describe(own_system)
     assert tune(own_system, "--path", "phrase") == 0
-    assert bleu(own_system) > bleu(trained_system)
+    assert bleu(own_system) > 90
     after = describe(own_system)
     assert after["paths"]["phrase"]["search"] == before["paths"]["phrase"]["search"]
     assert after["paths"].get("chart") == before["paths"].get("chart")
     assert len(list((own_system / "parts").iterdir())) == len(before["parts"])
 
 
-def test_out_is_a_system_of_its_own(trained_system, own_system, tune, tmp_path):
+def test_out_is_a_system_of_its_own(own_system, tune, tmp_path):
     before = contents(own_system)
     assert tune(own_system, "--out", tmp_path / "tuned") == 0
     assert contents(own_system) == before
     own_system.rename(tmp_path / "gone")
-    assert bleu(tmp_path / "tuned") > bleu(trained_system)
+    assert bleu(tmp_path / "tuned") > 90
 
 
 def test_an_interrupt_or_a_bad_request_changes_nothing(own_system, tune, monkeypatch, capsys):
