@@ -4,9 +4,9 @@ Sorting by source gives the rows and all but c(e); sorting by target gives c(e);
 """
 
 import tempfile
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
-from typing import IO, NamedTuple, Protocol
+from typing import IO, Any, NamedTuple, Protocol, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -24,6 +24,18 @@ from semdecode.training.lexical_weights import Variants, lexical_weights
 from semdecode.training.pair_records import LINKS, ONE, SWAPPED, Alphabet, Layout, unpadded
 
 
+class Rows(NamedTuple):
+    """What further scores may be computed from."""
+
+    sources: NDArray[np.int32]  # words, padded with -1
+    links: NDArray[np.int32]  # a bit set of source positions for every target position
+    counts: NDArray[np.int64]
+
+
+ExtraScore: TypeAlias = Callable[[Rows], NDArray[Any]]
+"""Gives the logarithm of a score for each row."""
+
+
 class Dropped(Protocol):
     """The counts of pairs that get no row. They are asked for once all records have been read."""
 
@@ -39,7 +51,7 @@ class Pairs(NamedTuple):
     targets: Phrases
     run_starts: NDArray[np.int64]  # the first row of each source, and lastly the number of rows
     alignments: tuple[NDArray[np.uint8], NDArray[np.int64]]  # text, and each row's span of it
-    figures: NDArray[np.float64]  # (rows, 5): c(f), what dropped pairs add to c(e), c(f,e), lex(f|e), lex(e|f)
+    figures: NDArray[np.float64]  # by row: c(f), the dropped part of c(e), c(f,e), lex(f|e), lex(e|f), extra scores
     by_target: Records  # the target's field, room for the row's number, and the count
     variants: Variants
     tags: NDArray[np.int32]  # by variant
@@ -49,10 +61,17 @@ class Scorer:
     """For rules, `label` is the last word of both vocabularies. It closes every side, but records leave it out."""
 
     def __init__(
-        self, source: Vocabulary, target: Vocabulary, source_length: int, target_length: int, label: str | None = None
+        self,
+        source: Vocabulary,
+        target: Vocabulary,
+        source_length: int,
+        target_length: int,
+        label: str | None = None,
+        extra_scores: Sequence[ExtraScore] = (),
     ) -> None:
         self.vocabularies = source, target
         self.alphabets = Alphabet.of(source, label or "|||"), Alphabet.of(target, label or "|||")
+        self._extra_scores = extra_scores
         self._labels = (len(source) - 1, len(target) - 1) if label else None
         self.layout = Layout.of(*self.alphabets, source_length, target_length)
 
@@ -84,22 +103,22 @@ class Scorer:
             class_sizes[:] += dropped.count_of_counts if dropped else 0
 
         with (
-            TableWriter(folder, "phrases", 4) as writer,
+            TableWriter(folder, "phrases", 4 + len(self._extra_scores)) as writer,
             ArrayWriter(folder, COUNTS, np.float32, (3,)) as counts,
             tempfile.TemporaryFile(dir=resources.scratch) as figures,
         ):
             by_target = sort_blocks(write_rows(writer, figures), layout.target.stop - layout.target.start, resources)
             for totals in sort_blocks(map(_target_totals, by_target), 1, resources):
-                block = np.empty((len(totals), 5))
+                block = np.empty((len(totals), 5 + len(self._extra_scores)))
                 figures.seek(counts.rows * block[0].nbytes)
                 figures.readinto(block.data)
-                source_count, dropped_count, count, inverse_weight, direct_weight = block.T
+                source_count, dropped_count, count, inverse_weight, direct_weight, *extra = block.T
                 target_count = totals[:, 1] / ONE + dropped_count
                 counts.append(np.column_stack((target_count, source_count, count)))
                 if good_turing:
                     count = discounted(count, class_sizes)
                 scores = np.column_stack((count / target_count, inverse_weight, count / source_count, direct_weight))
-                writer.scores.append(floored_logs(scores))
+                writer.scores.append(np.column_stack((floored_logs(scores), *extra)))
             printed = _sorted_as_strings(alignments.vocabulary()) if self._labels else alignments.vocabulary()
             writer.finish(*self.vocabularies, printed)
         return writer.rows
@@ -118,7 +137,8 @@ class Scorer:
         totals = np.stack((_group_totals(counts, runs), np.zeros_like(counts), counts))
         if dropped:
             totals[:2] += dropped.totals(0, sources), dropped.totals(1, targets)
-        figures = np.column_stack((*totals / ONE, *weights))
+        extra = (score(Rows(sources, links, counts)) for score in self._extra_scores)
+        figures = np.column_stack((*totals / ONE, *weights, *extra))
         by_target = np.column_stack((firsts[:, layout.target.start : layout.target.stop], counts, counts))
         source_label, target_label = self._labels or (None, None)
         sides = unpadded(sources, source_label), unpadded(targets, target_label)

@@ -10,7 +10,7 @@ from semdecode.parallel import ordered_map
 from semdecode.progress import progress
 from semdecode.training.bitext import Batch, Bitext
 from semdecode.training.pair_records import ONE
-from semdecode.training.rules.gaps import FIRST_GAP, NO_GAP, NO_PAIR, find_rules
+from semdecode.training.rules.gaps import NO_PAIR, find_rules
 from semdecode.training.spans import Links, span_pairs
 
 T = TypeVar("T")
@@ -36,9 +36,6 @@ class Occurrences(NamedTuple):
     rules: NDArray[np.int32]
     counts: NDArray[np.int64]  # by rule: each span pair shares ONE equally among its rules
 
-    def have_gaps(self) -> NDArray[np.bool_]:
-        return np.not_equal(self.rules[:, FIRST_GAP], NO_GAP)
-
     def select(self, wanted: NDArray[np.bool_]) -> "Occurrences":
         return self._replace(rules=self.rules.compress(wanted, axis=0), counts=self.counts.compress(wanted))
 
@@ -49,12 +46,13 @@ class Extraction(NamedTuple):
     bitext: Bitext
     limits: RuleLimits
     threads: int
+    promising_only: bool = False  # see `find_rules`; counts are then shared among fewer rules
 
     def map(self, function: Callable[[Occurrences], T], description: str) -> Iterator[T]:
         """Apply a function to each batch's rules, on threads, and yield the results in order."""
 
         def apply(batch: Batch) -> tuple[T, int]:
-            return function(_occurrences(batch, self.limits)), len(batch.target_offsets) - 1
+            return function(_occurrences(batch, self.limits, self.promising_only)), len(batch.target_offsets) - 1
 
         with progress(description, len(self.bitext.target), " pairs") as advance:
             for result, sentences in ordered_map(apply, self.bitext.batches(_WORDS_PER_BATCH), self.threads):
@@ -62,9 +60,9 @@ class Extraction(NamedTuple):
                 advance(sentences)
 
 
-def _occurrences(batch: Batch, limits: RuleLimits) -> Occurrences:
+def _occurrences(batch: Batch, limits: RuleLimits, promising_only: bool) -> Occurrences:
     links = Links.of(batch)
     pairs = span_pairs(links, limits.max_span)
-    rules, sizes = find_rules(pairs, links, limits.max_symbols, limits.min_gap)
+    rules, sizes = find_rules(pairs, links, limits.max_symbols, limits.min_gap, promising_only)
     counts = np.repeat(ONE // sizes.clip(min=1), sizes)
     return Occurrences(batch, limits, links, np.vstack((pairs, NO_PAIR)), rules, counts)

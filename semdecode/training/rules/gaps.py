@@ -35,11 +35,12 @@ class _Work(Struct):
 
 
 def find_rules(
-    pairs: NDArray[np.int64], links: Links, max_symbols: int, min_gap: int
+    pairs: NDArray[np.int64], links: Links, max_symbols: int, min_gap: int, promising_only: bool
 ) -> tuple[NDArray[np.int32], NDArray[np.int64]]:
     """The rules of all pairs in order, and how many each pair has.
 
-    A rule keeps a link between words, and its gaps do not touch in the source.
+    A rule keeps a link between words, and its gaps do not touch in the source. A promising rule has gaps, and unless
+    its source has just two symbols, none of them starts both sides or ends both: the glue grammar can add such a gap.
     """
     inside = links.before_target[pairs[:, TARGET_STOP]] - links.before_target[pairs[:, TARGET_START]]
     structs = np.full((len(pairs) + 1, 6), len(links.before_target), np.int32)
@@ -48,7 +49,7 @@ def find_rules(
     while True:
         rules = np.empty((room + 1, 3), np.int32)
         work = _Work(pairs=structs, gaps=np.empty_like(structs), sizes=sizes, rules=rules, room=room)
-        if (found := _find_rules(work, len(pairs), max_symbols, min_gap)) <= room:
+        if (found := _find_rules(work, len(pairs), max_symbols, min_gap, promising_only)) <= room:
             return rules[:found], sizes
         room = found
 
@@ -60,7 +61,7 @@ def are_swapped(pairs: NDArray[np.int64], first: int, second: int) -> bool:
 
 
 @kernel
-def _find_rules(work: _Work, pairs: int, max_symbols: int, min_gap: int) -> int:
+def _find_rules(work: _Work, pairs: int, max_symbols: int, min_gap: int, promising_only: bool) -> int:
     """Count the rules, and store as many as there is room for."""
     found, nearest, gaps = 0, work.pairs, work.gaps
     for row in range(pairs):
@@ -68,15 +69,18 @@ def _find_rules(work: _Work, pairs: int, max_symbols: int, min_gap: int) -> int:
         if nearest.target_start < whole.target_start:
             nearest = whole
         size = _find_gaps(whole, nearest, min_gap, gaps)
-        found = _put(work, found, row, NO_GAP, NO_GAP, _width(whole) <= max_symbols)
+        found = _put(work, found, row, NO_GAP, NO_GAP, (_width(whole) <= max_symbols) & (not promising_only))
         for at in range(size):
             first, second = gaps[at], gaps[size - 1]
             excess, links = _width(whole) - _width(first) + 1 - max_symbols, whole.links - first.links
-            found = _put(work, found, row, first.row, NO_GAP, (excess <= 0) & (links > 0))
-            while second.target_start >= first.target_stop:
+            is_wanted = not (promising_only & _is_at_edge(first, whole))
+            is_short = _width(whole) == _width(first) + 1
+            found = _put(work, found, row, first.row, NO_GAP, (excess <= 0) & (links > 0) & (is_wanted | is_short))
+            while is_wanted and second.target_start >= first.target_stop:
                 fits = (excess < _width(second)) & (links > second.links)
                 is_apart = (second.source_start > first.source_stop) | (second.source_stop < first.source_start)
-                found = _put(work, found, row, first.row, second.row, fits & is_apart)
+                is_valid = fits & is_apart & (not (promising_only & _is_at_edge(second, whole)))
+                found = _put(work, found, row, first.row, second.row, is_valid)
                 second = second[-1]
         work.sizes[row] = found - before
     return found
@@ -92,6 +96,12 @@ def _find_gaps(whole: _Pair, pair: _Pair, min_gap: int, gaps: _Pair) -> int:
         size += is_inside & (pair.target_stop <= whole.target_stop) & (_width(pair) >= min_gap)
         pair = pair[1]
     return size
+
+
+@inline
+def _is_at_edge(gap: _Pair, whole: _Pair) -> bool:
+    starts_both = (gap.source_start == whole.source_start) & (gap.target_start == whole.target_start)
+    return starts_both | (gap.source_stop == whole.source_stop) & (gap.target_stop == whole.target_stop)
 
 
 @inline

@@ -27,9 +27,10 @@ STARTING_WEIGHTS: Weights = {
     "WordPenalty0": (-1.0,),
     "PhrasePenalty0": (0.2,),
     "TranslationModel0": (0.2, 0.2, 0.2, 0.2),
-    "TranslationModel1": (1.0,),
+    "RuleTable0": (0.4, 0.2, 0.5, 0.05, -0.5, 0.5, 0.3),
+    "GlueGrammar0": (1.7,),
 }
-"""Those of Moses's train-model.perl."""
+"""For phrase and chart models. The last two lean the way that tuning does; the others are train-model.perl's."""
 
 _GLUE_SPAN = 100_000  # Moses2 reads 0 as a limit, and Moses's usual 1,000 leaves longer sentences without a parse
 _GLUE_RULES = (
@@ -39,15 +40,15 @@ _GLUE_RULES = (
 )
 
 
-def chart_model(folder: Path, language_model: Path, max_chart_span: int = 20) -> ModelSpec:
-    """The model whose tables are RULE_TABLE and GLUE_GRAMMAR in `folder`, stored or as text."""
+def chart_model(folder: Path, language_model: Path, max_chart_span: int = 10) -> ModelSpec:
+    """The model whose tables are RULE_TABLE and GLUE_GRAMMAR in `folder`, stored or as text, with extra scores."""
     features = (
         LanguageModel(name="LM0", tuneable=(True,), path=language_model),
         UnknownWordPenalty(name="UnknownWordPenalty0", tuneable=(False,)),
         WordPenalty(name="WordPenalty0", tuneable=(True,)),
         PhrasePenalty(name="PhrasePenalty0", tuneable=(True,)),
-        PhraseTable(name="TranslationModel0", tuneable=(True,) * 4, path=folder / RULE_TABLE),
-        PhraseTable(name="TranslationModel1", tuneable=(True,), path=folder / GLUE_GRAMMAR),
+        PhraseTable(name="RuleTable0", tuneable=(True,) * 7, path=folder / RULE_TABLE),
+        PhraseTable(name="GlueGrammar0", tuneable=(True,), path=folder / GLUE_GRAMMAR),
     )
     paths = DecodingPath((0,), max_chart_span=max_chart_span), DecodingPath((1,), max_chart_span=_GLUE_SPAN)
     return ModelSpec(features, paths)

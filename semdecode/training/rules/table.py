@@ -12,6 +12,7 @@ from semdecode.storage.sorting import Resources
 from semdecode.text.interning import VocabularyBuilder
 from semdecode.text.vocabulary import Vocabulary
 from semdecode.training.bitext import Bitext
+from semdecode.training.rules.extra_scores import rule_scores
 from semdecode.training.rules.extraction import Extraction, RuleLimits
 from semdecode.training.rules.model import GLUE_GRAMMAR, RULE_TABLE, write_glue_grammar
 from semdecode.training.rules.packing import rule_records
@@ -23,7 +24,7 @@ MAX_SPAN = 15
 SMALLEST_PRUNED = 20_000
 """Source words. A smaller corpus repeats too few rules, and all of its rules cost little."""
 
-DEFAULT_LIMITS = RuleLimits()
+DEFAULT_LIMITS = RuleLimits(min_gap=1)  # so that a single noun can change places with an adjective
 
 
 def train_rule_table(
@@ -32,21 +33,23 @@ def train_rule_table(
     *,
     limits: RuleLimits = DEFAULT_LIMITS,
     prune: bool | None = None,
-    good_turing: bool = True,
+    good_turing: bool = False,
+    extra_scores: bool = True,
     memory: int = 1 << 30,
     threads: int = 1,
 ) -> int:
     """Write the stored tables RULE_TABLE and GLUE_GRAMMAR into `folder`, and return the number of rules.
 
-    The rules and values are those of Moses's train-model.perl, whatever `memory` (in bytes) and `threads` are. `prune`
-    leaves out the rules with gaps that only one sentence pair has; by default, from SMALLEST_PRUNED words on.
+    The rules and their first four scores are those of Moses's train-model.perl, whatever `memory` (in bytes) and
+    `threads` are. `prune` leaves out most rules with gaps; by default, it does so from SMALLEST_PRUNED words on.
     Temporary files go to `folder`. The vocabularies and word tables are held beyond `memory`.
     """
     if not all(1 <= limit <= MAX_SPAN for limit in limits):
         raise UserError(f"each limit on rules must be from 1 to {MAX_SPAN}, unlike in {limits}")
     source, target = _with_gap(bitext.source.vocabulary), _with_gap(bitext.target.vocabulary)
     gaps = len(bitext.source.vocabulary), len(bitext.target.vocabulary)
-    scorer = Scorer(source, target, limits.max_symbols, limits.max_span, LABEL)
+    extra = rule_scores(gaps[0]) if extra_scores else ()
+    scorer = Scorer(source, target, limits.max_symbols, limits.max_span, LABEL, extra)
     extraction, pack = Extraction(bitext, limits, threads), partial(rule_records, scorer=scorer, gaps=gaps)
     with ExitStack() as stack:
         rule_table = stack.enter_context(atomic_folder(folder / RULE_TABLE))
@@ -54,15 +57,13 @@ def train_rule_table(
         resources = Resources(rule_table, memory, threads)
         word_tables = count_word_tables(bitext, resources.share(0.5)).with_certain(*gaps).hashed()
         bitext.require_links()
+        pruning = None
         if len(bitext.source.words) >= SMALLEST_PRUNED if prune is None else prune:
             resources = resources.share(0.5)
-            pruning = Pruning(extraction, gaps, stack.enter_context(scratch_in(rule_table, memory // 2)), resources)
-            return scorer.write_table(
-                pruning.records(pack), word_tables, rule_table, resources, good_turing, None, pruning
-            )
-        return scorer.write_table(
-            extraction.map(pack, "extracting rules"), word_tables, rule_table, resources, good_turing
-        )
+            scratch = stack.enter_context(scratch_in(rule_table, resources.memory))
+            pruning = Pruning(extraction, gaps, scratch, resources, good_turing)
+        records = pruning.records(pack) if pruning else extraction.map(pack, "extracting rules")
+        return scorer.write_table(records, word_tables, rule_table, resources, good_turing, dropped=pruning)
 
 
 def _with_gap(vocabulary: Vocabulary) -> Vocabulary:

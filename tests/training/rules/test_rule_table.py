@@ -1,5 +1,6 @@
 """Rule tables against a brute-force reading of the definitions, Moses's recorded table, and values worked by hand."""
 
+import math
 import subprocess
 from collections import Counter, defaultdict
 from fractions import Fraction
@@ -30,7 +31,7 @@ POSSESSIVES = [
 
 
 def rules_of(pair, limits):
-    """Yield each occurrence: the rule (its sides and the links between its gaps), all its links, and its share of a count."""
+    """Yield each occurrence: the rule (sides, and links between gaps), all its links, and its share of a count."""
     *words, links = parsed(pair)
     spans = ([range(*ends) for ends in combinations(range(len(side) + 1), 2)] for side in words)
     pairs = [
@@ -68,8 +69,12 @@ def brute_force(pairs, limits, prune):
     return {
         (f"{' '.join(rule[0])} [X]", f"{' '.join(rule[1])} [X]", " ".join(sorted(alignment.split()))): scores
         for rule, (scores, alignment) in score_by_definition(pairs, variants, GAP).items()
-        if not (prune and rule[2] and len(sentences[rule]) == 1)
+        if not (prune and rule[2] and (len(sentences[rule]) == 1 or glue_can_add_a_gap(*rule)))
     }
+
+
+def glue_can_add_a_gap(source, target, gaps):
+    return len(source) > 2 and {(0, 0), (len(source) - 1, len(target) - 1)} & {*gaps}
 
 
 def rows_of(folder):
@@ -89,7 +94,7 @@ def rows_of(folder):
 )
 def test_rules_and_scores_follow_the_definitions(tmp_path, count, longest, limits, prune):
     pairs = random_pairs(count, longest, ["a", "Z", "~"])  # on both sides of the brackets in byte order
-    rules = train_rule_table(bitext_of(pairs), tmp_path, limits=limits, prune=prune, good_turing=False)
+    rules = train_rule_table(bitext_of(pairs), tmp_path, limits=limits, prune=prune, extra_scores=False)
     expected = brute_force(pairs, limits, prune)
     assert any(GAP in source for source, *_ in expected)
     assert rules == len(expected)
@@ -102,7 +107,7 @@ def test_the_recorded_table_of_moses(shared, tmp_path):
     goldens = shared / "moses-goldens/training/hiero"
     source, target = (read_corpus(goldens / f"corpus.{side}") for side in ("es", "en"))
     bitext = Bitext(source, target, read_alignments(goldens / "aligned.grow-diag-final-and", source, target))
-    train_rule_table(bitext, tmp_path, prune=False, good_turing=False)
+    train_rule_table(bitext, tmp_path, limits=RuleLimits(), prune=False, extra_scores=False)
     assert_same_table(tmp_path / RULE_TABLE, goldens / "rule-table.gz", has_fractions=True)
     glue = lines_of(tmp_path / GLUE_GRAMMAR), read_lines(goldens / "glue-grammar")
     ours, theirs = ([line.split(" ||| ")[:4] for line in lines] for lines in glue)
@@ -111,15 +116,30 @@ def test_the_recorded_table_of_moses(shared, tmp_path):
 
 def test_rules_that_differ_in_the_order_of_their_gaps_are_distinct(tmp_path):
     pairs = [("a de b", "A of B", "0-0 1-1 2-2"), ("c de d", "D of C", "0-2 1-1 2-0")]
-    train_rule_table(bitext_of(pairs), tmp_path, limits=RuleLimits(min_gap=1), good_turing=False)
+    train_rule_table(bitext_of(pairs), tmp_path, extra_scores=False)
     rows, sides = rows_of(tmp_path), (f"{GAP} de {GAP} [X]", f"{GAP} of {GAP} [X]")
     assert rows[*sides, "0-0 1-1 2-2"] == rows[*sides, "0-2 1-1 2-0"] == [0.5, 1, 0.5, 1]
 
 
-def test_pruning_changes_no_line_that_it_keeps(tmp_path):
+def test_the_extra_scores_follow_the_definitions(tmp_path):
+    train_rule_table(bitext_of(random_pairs(300, 7)), tmp_path, prune=False)
+    seen = set()
+    for source, _, scores, alignment, counts, _ in (line.split(" ||| ") for line in lines_of(tmp_path / RULE_TABLE)):
+        symbols, _, links = parsed((source.removesuffix("[X]"), "", alignment))
+        moves = any(symbols[s] == GAP and (s - u) * (t - v) < 0 for (s, t), (u, v) in product(links, links))
+        expected = float(counts.split()[2]) <= 1, moves, len(symbols) - len({s for s, _ in links})
+        assert [math.log(float(score)) for score in scores.split()[4:]] == pytest.approx(
+            [*map(int, expected)], abs=1e-5
+        )
+        seen.add(expected)
+    assert seen >= {*product((0, 1), (0, 1), (0, 1))}
+
+
+@pytest.mark.parametrize("good_turing", [False, True])
+def test_pruning_changes_no_line_that_it_keeps(tmp_path, good_turing):
     bitext = bitext_of(random_pairs(400, 9))
     for prune in (False, True):
-        train_rule_table(bitext, tmp_path / str(prune), prune=prune, good_turing=True)
+        train_rule_table(bitext, tmp_path / str(prune), prune=prune, good_turing=good_turing)
     every, kept = (set(lines_of(tmp_path / str(prune) / RULE_TABLE)) for prune in (False, True))
     assert len(kept) < len(every) / 2
     assert kept < every
