@@ -10,6 +10,7 @@ from moses_wrappers.search_options import Algorithm, SearchOptions
 from moses_wrappers.source import Source
 from semdecode.decoder.job import NO_LIMIT, Settings
 from semdecode.decoder.kbest import Request
+from semdecode.decoder.limits import most_visits
 from semdecode.decoder.model import Model
 from semdecode.decoder.worker import Worker
 
@@ -39,8 +40,7 @@ class Decoder:
         except IndexError:
             worker = Worker(self.model.view, self._settings)
         if (size, distinct) not in self._requests:
-            factor = self.options.n_best_factor
-            visits = 0 if factor is None else min(size * (factor or 1000), NO_LIMIT)
+            visits = most_visits(self.options, size)
             self._requests[size, distinct] = Request(size=size, distinct=distinct, visits=visits)
         nbest = self._search.run(worker, source, self._requests[size, distinct])
         self._idle.append(worker)

@@ -12,6 +12,7 @@ from semdecode.decoder.job import NO_LIMIT
 from semdecode.kernels.structs import Struct, f64, i64
 
 _DEFAULT_BEAM = math.log(SearchOptions.beam_threshold)
+_USUAL_FACTOR = 20
 _COVERAGES = 32  # about as many as a stack can hold under the usual distortion limit
 
 
@@ -33,21 +34,33 @@ def score_unit(spec: ModelSpec, weights: Weights) -> float:
 def phrase_limits(options: SearchOptions, unit: float, size: int) -> Limits:
     """The limits for a list of `size` translations."""
     if options.algorithm == Algorithm.CUBE_PRUNING:
-        capacity, diversity = options.cube_pruning_pop_limit // 9 + 7, options.cube_pruning_diversity
+        capacity, diversity = options.cube_pruning_pop_limit // 9 + 8, options.cube_pruning_diversity
     else:
         capacity, diversity = 3 * (options.stack or NO_LIMIT) // 2 + 8, 0
     diversity += options.stack_diversity
-    capacity = min(max(capacity + 2 * _COVERAGES * diversity, size // 2) + size // 2, NO_LIMIT)
-    width = math.inf if diversity else _width(options, unit, 8 + 2 * math.log2(capacity))
+    capacity = min(max(capacity + 2 * _COVERAGES * diversity, size // 4) + 3 * size // 4, NO_LIMIT)
+    width = math.inf if diversity else _width(options, unit, 8 + 2 * math.log2(capacity) + 1.5 * math.log2(size))
     return Limits(capacity=capacity, width=width, margin=unit * 0.5 * math.log2(capacity / 7), unit=unit)
 
 
 def chart_limits(options: SearchOptions, unit: float, size: int) -> Limits:
     """Moses scores a corner of every cube and two or three more per pop. Few of those count until its limit is high."""
     pops = options.cube_pruning_pop_limit * (1 + options.cube_pruning_diversity)
-    capacity = min(int(pops * min(0.1 * pops**0.4, 1.6)) + 5 + size // 2, NO_LIMIT)
-    width = _width(options, unit, 4 + 2 * math.log2(capacity))
+    capacity = min(int(pops * min(0.2 * pops**0.26, 1.2)) + 6 + size // 2, NO_LIMIT)
+    width = _width(options, unit, 4 + 2 * math.log2(capacity) + math.log2(size))
     return Limits(capacity=capacity, width=width, margin=unit * 0.3 * math.log2(capacity / 5), unit=unit)
+
+
+def most_visits(options: SearchOptions, size: int) -> int:
+    """Among how many derivations to seek `size` distinct texts; 0 is no limit.
+
+    Cube pruning at the usual limits loses many derivations that only repeat a text, so Moses's lists get further on the
+    same factor than ours would. There we fill the list, unless the factor was lowered.
+    """
+    factor, is_narrow = options.n_best_factor, options.cube_pruning_pop_limit <= SearchOptions.cube_pruning_pop_limit
+    if factor is None or (options.algorithm == Algorithm.CUBE_PRUNING and is_narrow and not 0 < factor < _USUAL_FACTOR):
+        return 0
+    return min(size * (factor or 1000), NO_LIMIT)
 
 
 def _width(options: SearchOptions, unit: float, units: float) -> float:

@@ -6,7 +6,7 @@ so that a search can merge more hypotheses. Scores are log10.
 
 from semdecode.kernels.arena import Arena, new, view
 from semdecode.kernels.hashing import extend_key
-from semdecode.kernels.jit import inline, routine
+from semdecode.kernels.jit import inline
 from semdecode.kernels.structs import Struct, Tail, f32, i32, i64
 from semdecode.lm.lookup import Lm, extends_left, extends_right, find, log10_prob, log10_rest
 from semdecode.lm.probing import extend_left
@@ -107,7 +107,7 @@ def total_backoff(words: Word, start: int, stop: int) -> float:
     return total
 
 
-@routine
+@inline
 def join(lm: Lm, context: Context, fragment: Fragment, scratch: Context, left: Fragment) -> tuple[float, Context]:
     """Return what the context adds to the fragment's score, and the context after it, which may be `scratch`.
 

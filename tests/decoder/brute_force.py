@@ -110,9 +110,9 @@ def phrase_derivations(model, lattice, limit, is_allowed=lambda steps: True):
         for option in options:
             start, stop = option[:2]
             jump = distance(steps[-1][1] if steps else 0, start)
-            if uncovered.issuperset(range(start, stop)) and jump <= limit:
-                if start == min(uncovered) or distance(min(uncovered), stop) <= limit:
-                    extend([*steps, option], uncovered.difference(range(start, stop)), jumps + jump)
+            fits = uncovered.issuperset(range(start, stop)) and jump <= limit
+            if fits and (start == min(uncovered) or distance(min(uncovered), stop) <= limit):
+                extend([*steps, option], uncovered.difference(range(start, stop)), jumps + jump)
 
     extend([], frozenset(range(len(lattice))), 0)
     return sorted(results, reverse=True)

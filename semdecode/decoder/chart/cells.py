@@ -25,6 +25,7 @@ class Stack(Struct):
     inside: f64  # of the best derivation; minus infinity if the cell lacks this label
     outside: f64  # of the best way to complete it
     hypotheses: Ptr[Hypothesis]  # best first
+    ranks: Ptr[f64]  # theirs
     count: i64
 
 

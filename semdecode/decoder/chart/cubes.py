@@ -21,13 +21,15 @@ from semdecode.lm.composer import append_fragment, begin, finish
 from semdecode.lm.state import extend_state_key
 
 _FEEDBACK = 0.3  # the share of a corner's surprise that its neighbours, which have much in common with it, inherit
+_CAUTION = 0.5  # a worse hypothesis in a gap counts this much extra, since another rule adds more variety
 
 
 class _Corner(Struct):
     """A choice of one rule of a cube and one hypothesis for each gap."""
 
     cube: Cube
-    estimate: f64
+    estimate: f64  # of its rank
+    priority: f64
     first_variable: i32  # its neighbours differ in this dimension or a later one, so each is queued once
     choices: Tail[i32]  # the gaps, then the rule
 
@@ -57,7 +59,7 @@ def fill_cell(job: Job, filler: Filler, cell: Cell, pops: int, width: float, mar
     while pops > 0 and queue.count > 0 and queue.entries.score + margin >= filler.best - width:
         corner = view(pop(queue), _Corner)
         surprise = _score(job, filler, cell, corner, width) - corner.estimate
-        _queue_neighbours(job, queue, corner, _FEEDBACK * surprise, floor)
+        _queue_neighbours(job, queue, corner, _FEEDBACK * surprise, _CAUTION if cell.span.start > 0 else 0.0, floor)
         pops -= 1
     _sort_hypotheses(job, filler, cell, filler.best - width)
 
@@ -69,13 +71,14 @@ def _queue_cubes(job: Job, queue: Heap, cell: Cell, depth: float) -> float:
     while cube:
         cube.estimate = cube.rules.first.estimate
         for at in range(cube.arity):
-            cube.estimate += cube.gaps[at].hypotheses[0].rank if cube.gaps[at].count else -math.inf
+            cube.estimate += cube.gaps[at].ranks[0] if cube.gaps[at].count else -math.inf
         best, cube = max(best, cube.estimate), cube.next
     queue.count, cube = 0, cell.cubes
     while cube:
         if cube.estimate > -math.inf and cube.estimate >= best + max(-depth, job.settings.option_threshold):
             corner = new(job.arena, _Corner, cube.arity + 1)
-            corner.cube, corner.estimate, corner.first_variable = cube, cube.estimate, 0
+            corner.cube, corner.first_variable = cube, 0
+            corner.estimate = corner.priority = cube.estimate
             for at in range(cube.arity + 1):
                 corner.choices[at] = 0
             push(queue, job.arena, cube.estimate, view(corner, Item))
@@ -84,22 +87,24 @@ def _queue_cubes(job: Job, queue: Heap, cell: Cell, depth: float) -> float:
 
 
 @inline
-def _queue_neighbours(job: Job, queue: Heap, corner: _Corner, bonus: float, floor: float) -> None:
-    cube, estimate = corner.cube, corner.estimate
+def _queue_neighbours(job: Job, queue: Heap, corner: _Corner, bonus: float, caution: float, floor: float) -> None:
+    cube = corner.cube
     for at in range(corner.first_variable, cube.arity + 1):
         choice = corner.choices[at]
         if choice + 1 == (cube.gaps[at].count if at < cube.arity else cube.rules.count):
             continue
         if at < cube.arity:
-            lower = estimate + cube.gaps[at].hypotheses[choice + 1].rank - cube.gaps[at].hypotheses[choice].rank
+            loss = cube.gaps[at].ranks[choice] - cube.gaps[at].ranks[choice + 1]
         else:
-            lower = estimate + cube.rules.first[choice + 1].estimate - cube.rules.first[choice].estimate
-        if lower + bonus >= floor:
+            loss = cube.rules.first[choice].estimate - cube.rules.first[choice + 1].estimate
+        priority = corner.priority - loss * (1 + caution if at < cube.arity else 1)
+        if priority + bonus >= floor:
             neighbour = new(job.arena, _Corner, cube.arity + 1)
-            neighbour.cube, neighbour.estimate, neighbour.first_variable = cube, lower, at
+            neighbour.cube, neighbour.first_variable = cube, at
+            neighbour.estimate, neighbour.priority = corner.estimate - loss, priority
             for other in range(cube.arity + 1):
                 neighbour.choices[other] = corner.choices[other] + (other == at)
-            push(queue, job.arena, lower + bonus, view(neighbour, Item))
+            push(queue, job.arena, priority + bonus, view(neighbour, Item))
 
 
 @inline
@@ -175,8 +180,9 @@ def _sort_hypotheses(job: Job, filler: Filler, cell: Cell, threshold: float) -> 
     for label in range(LABELS):
         room = queue.count if cell.stacks[label].inside > -math.inf else 0
         cell.stacks[label].hypotheses = new_array(job.arena, Hypothesis, room)
+        cell.stacks[label].ranks = new_array(job.arena, f64, room)
     while queue.count > 0:
         hypothesis = view(pop(queue), Hypothesis)
         stack = cell.stacks[hypothesis.label]
-        stack.hypotheses[stack.count] = hypothesis
+        stack.hypotheses[stack.count], stack.ranks[stack.count] = hypothesis, hypothesis.rank
         stack.count += 1

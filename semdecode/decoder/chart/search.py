@@ -16,8 +16,8 @@ from semdecode.decoder.limits import Limits
 from semdecode.kernels.arena import null
 from semdecode.kernels.jit import inline, routine
 
-_PREFIX_POPS = 5  # cells that start the sentence are few, and it is there that most search errors are made
-_DECAY = 3.0  # pops fall by a factor of e for each third of the width that a cell's promise is behind
+_PREFIX_POPS = 200  # cells that start the sentence are few, and it is there that most search errors are made
+_DECAY = 2.5  # how fast pops fall as a cell's promise goes from the best to a whole width behind
 
 
 @routine
@@ -45,7 +45,7 @@ def search_chart(job: Job, limits: Limits) -> Node:
 @inline
 def _pops(cell: Cell, deficit: float, limits: Limits) -> int:
     if cell.span.start == 0:
-        return _PREFIX_POPS * limits.capacity
+        return min(5 * limits.capacity, 2 * limits.capacity + _PREFIX_POPS)
     return int(limits.capacity * math.exp(-_DECAY * deficit / limits.width)) + 1
 
 
