@@ -18,9 +18,9 @@ from semdecode.folder.parts import INI, Facts, Part
 from semdecode.tuning.loop import measure_bleu, tune
 from semdecode.tuning.options import TuningOptions
 
-TUNING_POP_LIMIT = 200
-POP_LIMITS = (50, 100, 200, 400, 1000, 2000)
-WIDE_POP_LIMIT = 5000
+TUNING_POP_LIMITS = {"phrase": 200, "chart": 100}
+POP_LIMITS = {"phrase": (50, 100, 200, 400, 1000, 2000, 5000), "chart": (25, 50, 100, 200, 400, 1000)}
+"""The last is very wide. A chart has far more cells than a phrase search has stacks, and needs fewer pops in each."""
 TOLERANCE = 0.05  # of BLEU
 
 _ALGORITHMS = {"phrase": Algorithm.CUBE_PRUNING, "chart": Algorithm.CHART}
@@ -40,10 +40,10 @@ class Fitter:
 
         def build(folder: Path) -> Facts:
             _write(folder / INI, ini_text)
-            _set_pop_limit(folder / INI, path, TUNING_POP_LIMIT)
+            _set_pop_limit(folder / INI, path, TUNING_POP_LIMITS[path])
             return self._tune(folder / INI, path)
 
-        inputs = self._inputs(ini=ini_text, pop_limit=TUNING_POP_LIMIT, **self._tuning_settings())
+        inputs = self._inputs(ini=ini_text, pop_limit=TUNING_POP_LIMITS[path], **self._tuning_settings())
         return self._choose_limit(path, self.workshop.step(f"{path}-weights", inputs, build))
 
     def refit(self, path: SearchPath, ini: Path) -> float:
@@ -76,18 +76,19 @@ class Fitter:
 
         def build(folder: Path) -> Facts:
             ini = self._decodable(tuned.ini)
-            scores = {WIDE_POP_LIMIT: self._bleu(ini, WIDE_POP_LIMIT)}
-            for limit in (*POP_LIMITS, WIDE_POP_LIMIT):
-                if limit not in scores:
+            wide = POP_LIMITS[path][-1]
+            scores = {wide: self._bleu(ini, wide)}
+            for limit in POP_LIMITS[path]:
+                if limit != wide:
                     scores[limit] = self._bleu(ini, limit)
-                if scores[limit] >= scores[WIDE_POP_LIMIT] - TOLERANCE:
+                if scores[limit] >= scores[wide] - TOLERANCE:
                     break
-            _log.info("%s pop limit %d: BLEU %.2f; %d: %.2f", path, limit, scores[limit], *next(iter(scores.items())))
+            _log.info("%s pop limit %d: BLEU %.2f, against %.2f at %d", path, limit, scores[limit], scores[wide], wide)
             _write(folder / INI, edited_ini(tuned.ini, {}, str))
             _set_pop_limit(folder / INI, path, limit)
             return {"dev_bleu": scores[limit], "bleu_by_pop_limit": dict(sorted(scores.items()))}
 
-        inputs = self._inputs(weights=tuned.name, limits=[*POP_LIMITS, WIDE_POP_LIMIT], tolerance=TOLERANCE)
+        inputs = self._inputs(weights=tuned.name, limits=POP_LIMITS[path], tolerance=TOLERANCE)
         return float(self.workshop.step(model_step(path), inputs, build).facts["dev_bleu"])
 
     def _bleu(self, ini: Path, pop_limit: int) -> float:

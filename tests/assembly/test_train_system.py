@@ -88,7 +88,7 @@ def test_tokenized_text_and_outside_links_are_taken_as_they_are(tmp_path):
 
 
 def test_the_lowest_limit_near_a_wide_search_and_the_better_path_are_taken(toy_texts, tmp_path, monkeypatch):
-    scores = {50: 29.0, 100: 29.94, 200: 29.96, 400: 31.0, fitting.WIDE_POP_LIMIT: 30.0}
+    scores = {25: 28.0, 50: 29.0, 100: 29.94, 200: 29.96, 400: 31.0, 1000: 30.0, 5000: 30.0}
     monkeypatch.setattr(fitting.Fitter, "_bleu", lambda _, ini, limit: scores[limit] + ("chart" in ini.parent.name))
     assert train(toy_texts, tmp_path / "out", "--paths", "phrase,chart") == 0
     description = describe(tmp_path / "out")
