@@ -52,10 +52,15 @@ def test_many_blocks_on_threads_keep_their_order(tmp_path):
     assert round_trip(tmp_path, lines, "reordering", threads=3) == lines
 
 
+def copying_row(source):
+    gaps = " ".join(f"{at}-{at}" for at, word in enumerate(source.split()) if "][" in word)
+    return f"{source} ||| {source} ||| 1 1 ||| {gaps}"
+
+
 def test_filtering_keeps_what_the_text_can_use(tmp_path):
     kept = ["a", "b c", "a b c", "d", "a [X][X] c [X]", "<s> [X]", "[X][S] </s> [X]"]
     dropped = ["c d", "a c", "e", "a b c d", "[X][X] b a [X]"]
-    lines = [f"{source} ||| x ||| 1 1" for source in sorted(kept + dropped)]
+    lines = list(map(copying_row, sorted(kept + dropped)))
     written = round_trip(tmp_path, lines, only_for=corpus_from_lines(["a b c", "", "d"]))
     assert [line.split(" ||| ")[0] for line in written] == sorted(kept)
     assert round_trip(tmp_path, lines[3:], only_for=corpus_from_lines([])) == []
