@@ -30,4 +30,4 @@ class Source:
     forced: Sequence[ForcedTranslation] = ()
     xml_mode: Literal["inclusive", "exclusive", "constraint"] = "inclusive"
     walls: Sequence[int] = ()  # the positions that a wall follows
-    zones: Sequence[tuple[int, int]] = ()  # start and stop, in the order in which they close
+    zones: Sequence[tuple[int, int]] = ()  # start and stop

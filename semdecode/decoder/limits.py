@@ -6,7 +6,7 @@ untuned weights, so that the mean model score is above Moses2's at the same flag
 
 import math
 
-from moses_wrappers.model import LanguageModel, ModelSpec, UnknownWordPenalty, Weights
+from moses_wrappers.model import Distortion, Feature, LanguageModel, LexicalReordering, ModelSpec, Weights
 from moses_wrappers.search_options import Algorithm, SearchOptions
 from semdecode.decoder.job import NO_LIMIT
 from semdecode.kernels.structs import Struct, f64, i64
@@ -24,11 +24,16 @@ class Limits(Struct):
 
 
 def score_unit(spec: ModelSpec, weights: Weights) -> float:
-    """What one nat of LM probability is worth. Beams are multiples of it, so the scale of the weights is immaterial."""
+    """What one nat of LM probability is worth. Beams are multiples of it, so the scale of the weights is immaterial.
+
+    Where the LM counts for little, it is the reordering scores that estimates miss.
+    """
+
+    def total(*kinds: type[Feature]) -> float:
+        return sum(abs(weight) for kind in kinds for feature in spec.of_type(kind) for weight in weights[feature.name])
+
     lm_weights = sum(abs(weights[lm.name][0]) for lm in spec.of_type(LanguageModel))
-    features = (feature for feature in spec.features if not isinstance(feature, UnknownWordPenalty))
-    all_weights = sum(abs(weight) for feature in features for weight in weights[feature.name])
-    return max(lm_weights, 0.07 * all_weights) or 1.0
+    return max(lm_weights, 0.1 * total(LexicalReordering, Distortion)) or 1.0
 
 
 def phrase_limits(options: SearchOptions, unit: float, size: int) -> Limits:
@@ -46,7 +51,7 @@ def phrase_limits(options: SearchOptions, unit: float, size: int) -> Limits:
 def chart_limits(options: SearchOptions, unit: float, size: int) -> Limits:
     """Moses scores a corner of every cube and two or three more per pop. Few of those count until its limit is high."""
     pops = options.cube_pruning_pop_limit * (1 + options.cube_pruning_diversity)
-    capacity = min(int(pops * min(0.2 * pops**0.26, 1.2)) + 6 + size // 2, NO_LIMIT)
+    capacity = min(int(pops * min(0.072 * pops**0.4, 1.2)) + 6 + size // 2, NO_LIMIT)
     width = _width(options, unit, 4 + 2 * math.log2(capacity) + math.log2(size))
     return Limits(capacity=capacity, width=width, margin=unit * 0.3 * math.log2(capacity / 5), unit=unit)
 

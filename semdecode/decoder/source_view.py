@@ -26,6 +26,12 @@ class Forced(Struct):
     score: f32
 
 
+class Zone(Struct):
+    start: i32
+    stop: i32
+    first_start: i32  # of this and all later zones
+
+
 class Markup(Struct):
     """All that an input has besides its words. All zeros stands for plain text."""
 
@@ -39,8 +45,9 @@ class Markup(Struct):
     forced_count: i64
     next_wall: Ptr[i32]  # per position: the first position from there on that a wall follows; null with no constraints
     wall_zone: Ptr[i32]  # per position: the zone that holds the wall after it, or NO_ZONE
-    zones: Ptr[i32]  # start, stop, start, stop ...
+    zones: Ptr[Zone]  # by stop
     zone_count: i64
+    zones_passed: Ptr[i32]  # per position: how many zones stop there or before
 
 
 class Input(Struct):
@@ -94,19 +101,24 @@ def _add_forced(markup: Markup, source: Source) -> None:
 
 
 def _add_constraints(markup: Markup, source: Source) -> None:
-    length = len(source.words)
+    length, zones = len(source.words), sorted(source.zones, key=lambda zone: (zone[1], -zone[0]))
     walls = np.zeros(length, bool)
     walls[[wall for wall in source.walls if 0 <= wall < length]] = True
     wall_zone = np.full(length, NO_ZONE, np.int32)
-    for zone, (start, stop) in enumerate(source.zones):  # inner zones close first, and take the walls inside them
+    for zone, (start, stop) in enumerate(zones):  # inner zones come first, and take the walls inside them
         wall_zone[start : stop - 1][walls[start : stop - 1]] = zone
         walls[start : stop - 1] = False
     next_wall = np.minimum.accumulate(np.where(walls, np.arange(length), length)[::-1])[::-1]
+    first_starts = list(itertools.accumulate((start for start, _ in reversed(zones)), min))
     markup.update(
         next_wall=np.ascontiguousarray(next_wall, np.int32),
         wall_zone=wall_zone,
-        zones=np.array(source.zones, np.int32),
-        zone_count=len(source.zones),
+        zones=[
+            Zone(start=start, stop=stop, first_start=first)
+            for (start, stop), first in zip(zones, first_starts[::-1], strict=True)
+        ],
+        zone_count=len(zones),
+        zones_passed=np.searchsorted([stop for _, stop in zones], np.arange(length), "right").astype(np.int32),
     )
 
 

@@ -1,7 +1,7 @@
 """The decorators that compile Python functions with Numba.
 
 A `kernel` is called from Python: it releases the GIL and its machine code is kept on disk. A `routine` or an `inline`
-function is called from kernels only.
+function is compiled for kernels to call; Python runs it as it is written.
 """
 
 import functools
@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
-from numba.extending import register_jitable
+from numba.core.registry import CPUDispatcher
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -33,11 +33,25 @@ def kernel(function: F) -> F:
 
 
 def routine(function: F) -> F:
-    return cast(F, register_jitable(forceinline=False, **_OPTIONS)(function))  # or it inherits its caller's
+    return cast(F, _Callee(function, forceinline=False))
 
 
 def inline(function: F) -> F:
-    return cast(F, register_jitable(forceinline=True, **_OPTIONS)(function))
+    return cast(F, _Callee(function, forceinline=True))
+
+
+class _Callee(CPUDispatcher):  # type: ignore[misc]
+    """Compiled with no entry from Python, and once per argument types rather than once per constant passed."""
+
+    def __init__(self, function: Callable[..., Any], forceinline: bool) -> None:
+        options = {"nopython": True, "no_cpython_wrapper": True, "forceinline": forceinline}
+        super().__init__(function, targetoptions=options | _OPTIONS)
+
+    def get_call_template(self, arguments: Any, keywords: Any) -> Any:
+        return super().get_call_template(tuple(map(numba.types.unliteral, arguments)), keywords)
+
+    def __call__(self, *arguments: Any) -> Any:
+        return self.py_func(*arguments)
 
 
 @functools.cache

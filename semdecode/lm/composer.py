@@ -31,6 +31,8 @@ class Composer(Struct):
     text: Fragment  # its states
     word: Fragment
     scratch: Context
+    own: Context  # for the right state of the text, when no lasting fragment has the same
+    empty: Context
     sentence_start: i64  # word ids
     sentence_end: i64
 
@@ -40,7 +42,8 @@ def new_composer(arena: Arena, lm: Lm) -> Composer:
     composer = new(arena, Composer, 0)
     composer.lm = lm
     composer.text = new_fragment(arena, lm.order)
-    composer.text.right = new_context(arena, lm.order)
+    composer.own, composer.empty = new_context(arena, lm.order), new_context(arena, 0)
+    composer.empty.key, composer.empty.length = NO_CONTEXT, 0
     composer.word = new_fragment(arena, 1)
     composer.word.right = new_context(arena, 1)
     composer.scratch = new_scratch(arena, lm)
@@ -54,8 +57,7 @@ def begin(composer: Composer) -> None:
     """Start a text with unknown history."""
     composer.score = 0.0
     text = composer.text
-    text.length = text.closed = text.right.length = 0
-    text.right.key = NO_CONTEXT
+    text.length, text.closed, text.right = 0, False, composer.empty
 
 
 @routine
@@ -63,7 +65,7 @@ def begin_sentence(composer: Composer) -> None:
     """Start a text with <s>, which costs nothing."""
     begin(composer)
     composer.text.closed = True
-    copy_context(_word_fragment(composer, composer.sentence_start).right, composer.text.right)
+    composer.text.right = copy_context(_word_fragment(composer, composer.sentence_start).right, composer.own)
 
 
 @inline
@@ -88,7 +90,8 @@ def append_fragment(composer: Composer, fragment: Fragment) -> None:
     """Add a fragment's words. Its own score is not added, only the change to it."""
     text = composer.text
     change, right = join(composer.lm, text.right, fragment, composer.scratch, text)
-    copy_context(right, text.right)
+    is_passing = (right == composer.scratch) | (right == composer.word.right)
+    text.right = copy_context(right, composer.own) if is_passing else right
     composer.score += change
 
 

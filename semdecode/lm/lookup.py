@@ -13,6 +13,7 @@ UNKNOWN = 0
 """The id of <unk>."""
 
 _NEGATIVE_ZERO = -(2**31)
+_IMPOSSIBLE = 1e4  # in place of infinity, so that a sentence with such a word still has a best translation
 
 
 class Buckets(Struct):
@@ -98,7 +99,7 @@ def unigram(lm: Lm, word: int) -> Ngram:
 
 @inline
 def log10_prob(ngram: Ngram) -> float:
-    return -abs(ngram.flagged_prob)
+    return -min(abs(ngram.flagged_prob), _IMPOSSIBLE)
 
 
 @inline

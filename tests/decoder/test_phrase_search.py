@@ -9,7 +9,7 @@ from moses_wrappers.source import Source
 from semdecode.decoder import worker
 from semdecode.decoder.decoder import Decoder
 from tests.decoder.brute_force import assert_lists_the_best, distinct, phrase_derivations
-from tests.decoder.random_model import NO_PRUNING, plf, random_lattice, random_phrase_model, random_words
+from tests.decoder.random_model import NO_PRUNING, plf, random_lattice, random_lm, random_phrase_model, random_words
 
 
 def as_lattice(words):
@@ -166,3 +166,10 @@ def test_an_input_that_needs_too_much_memory_is_refused_alone(tmp_path, monkeypa
     with pytest.raises(UserError, match="line 1: decoding this input needs more than"):
         decode(engine, "a b c d " * 10)
     assert np.isfinite(decode(engine, "a b").scores[0])
+
+
+def test_a_word_that_the_lm_rules_out_still_gets_a_translation(tmp_path):
+    model = random_phrase_model(1)
+    model.lms, model.weights["L0"] = [random_lm(random.Random(0)) | {("<unk>",): (-np.inf, 0)}], [0.5]
+    model.weights.pop("L1", None)
+    assert next(model.engine(tmp_path).decode_many(["z"])).texts == ["z"]

@@ -12,16 +12,20 @@ def obeys_constraints(job: Job, group: Group, start: int, stop: int) -> bool:
         return False
     if start == first_gap == group.covered:
         return True
-    zone = 0
-    while zone < markup.zone_count and _obeys_zone(job, group, zone, start, stop):
+    last_gap = group.gaps[group.gap_count - 1]
+    horizon = max(stop, last_gap.start if last_gap.stop == job.source.length else job.source.length)
+    zone = markup.zones_passed[first_gap]
+    while zone < markup.zone_count and markup.zones[zone].first_start < horizon:  # later ones are untouched
+        if not _obeys_zone(job, group, zone, start, stop):
+            return False
         zone += 1
-    return zone == markup.zone_count
+    return True
 
 
 @inline
 def _obeys_zone(job: Job, group: Group, zone: int, start: int, stop: int) -> bool:
     markup, first_gap = job.source.markup, group.gaps.start
-    zone_start, zone_stop = markup.zones[2 * zone], markup.zones[2 * zone + 1]
+    zone_start, zone_stop = markup.zones[zone].start, markup.zones[zone].stop
     uncovered, first_uncovered = 0, zone_stop
     for index in range(group.gap_count):
         left, right = max(group.gaps[index].start, zone_start), min(group.gaps[index].stop, zone_stop)
