@@ -5,7 +5,7 @@
 
 MODEL is a folder with moses.ini, phrase-table.gz, reordering-table.gz (in the same order), lm.arpa.gz, input.es and
 reference.en. DIR holds moses, moses2, build_binary and CreateProbingPT. Tables go to stdout, plots to the --out folder.
-A speed is words per CPU second of one process, less the time of the same command on a single line.
+A speed is words per CPU second of one process, from its first translation to its last. It needs Linux.
 """
 
 import argparse
@@ -16,24 +16,24 @@ import statistics
 import subprocess
 import sys
 import tempfile
+import threading
 import time
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import IO, cast
 
 import sacrebleu
 from matplotlib.figure import Figure
 
 OURS = [sys.executable, "-m", "semdecode"]
 Arguments = Sequence[object]
-REPEATS = 3  # of runs that take seconds; the median counts
+REPEAT_SECONDS = 5
 SAME_SCORE = 2e-3  # Moses prints six digits
 
 
 @dataclass(frozen=True)
 class Usage:
-    cpu: float
     wall: float
     megabytes: float
     lines: list[str]
@@ -52,7 +52,7 @@ class Result:
 
 def run(command: Arguments, lines: Sequence[str] = (), **environment: str) -> Usage:
     with tempfile.TemporaryFile() as stdin, tempfile.TemporaryFile() as stdout, tempfile.TemporaryFile() as stderr:
-        stdin.write("".join(line + "\n" for line in lines).encode())
+        stdin.write(as_bytes(lines))
         stdin.seek(0)
         start = time.perf_counter()
         arguments = list(map(str, command))
@@ -63,21 +63,47 @@ def run(command: Arguments, lines: Sequence[str] = (), **environment: str) -> Us
         stderr.seek(0)
         if status:
             sys.exit(f"{' '.join(arguments)} failed:\n{stderr.read().decode(errors='replace')[-1000:]}")
-        return Usage(usage.ru_utime + usage.ru_stime, wall, usage.ru_maxrss / 1024, read_lines(stdout.read()))
+        return Usage(wall, usage.ru_maxrss / 1024, read_lines(stdout.read()))
+
+
+def as_bytes(lines: Sequence[str]) -> bytes:
+    return "".join(line + "\n" for line in lines).encode()
 
 
 def read_lines(data: bytes) -> list[str]:
     return data.decode().split("\n")[:-1]
 
 
-def measure(decoder: Arguments, flags: Arguments, lines: Sequence[str]) -> Result:
-    command, repeats = [*decoder, *flags, "-output-hypo-score"], REPEATS if decoder[0] == OURS[0] else 1
-    loading = statistics.median(run(command, lines[:1]).cpu for _ in range(repeats))
-    runs = [run(command, lines) for _ in range(repeats)]
+def decode_once(command: Arguments, lines: Sequence[str]) -> Result:
+    """Time a decoder from its first answer to its last, so that neither loading nor exiting counts."""
+    pipe = subprocess.PIPE
+    with subprocess.Popen(list(map(str, command)), stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL) as child:
+        stdin, stdout = cast(IO[bytes], child.stdin), cast(IO[bytes], child.stdout)
+        cpu_clock = ~child.pid << 3 | 2  # what clock_getcpuclockid gives on Linux
+        answers, times = [], []
+
+        def send(part: Sequence[str]) -> None:
+            stdin.write(as_bytes(part))
+            stdin.flush()
+
+        for part in (lines[:1], lines[1:]):
+            threading.Thread(target=send, args=[part], daemon=True).start()
+            answers += [stdout.readline().decode() for _ in part]
+            times.append(time.clock_gettime(cpu_clock))
+    if child.returncode:
+        sys.exit(f"{' '.join(map(str, command))} failed")
+    scores, _, texts = zip(*(answer.partition(" ") for answer in answers), strict=True)
     words = sum(len(line.split()) for line in lines[1:])
-    scores, _, texts = zip(*(line.partition(" ") for line in runs[0].lines), strict=True)
-    speed = words / (statistics.median(usage.cpu for usage in runs) - loading)
-    return Result(speed, list(map(float, scores)), list(texts))
+    return Result(words / (times[1] - times[0]), list(map(float, scores)), list(texts))
+
+
+def measure(decoder: Arguments, flags: Arguments, lines: Sequence[str]) -> Result:
+    """The run of median speed, among as many as fit in a few seconds."""
+    results: list[Result] = []
+    deadline = time.monotonic() + REPEAT_SECONDS
+    while len(results) % 2 == 0 or time.monotonic() < deadline:
+        results.append(decode_once([*decoder, *flags, "-output-hypo-score"], lines))
+    return sorted(results, key=lambda result: result.speed)[len(results) // 2]
 
 
 def cube(pop_limit: int) -> Arguments:
@@ -138,11 +164,10 @@ class Benchmark:
         self._compare("stack 200, every 8th line", *(measure(d, [], self.input[::8]) for d in (self.ours, self.moses2)))
         lists = [self.out / "ours.nbest", self.out / "moses2.nbest"]
         flags = [[*cube(400), "-n-best-list", path, 100, "distinct"] for path in lists]
-        results = measure(self.ours, flags[0], self.input[::2]), measure(self.moses2, flags[1], self.input[::2])
-        self._compare("pop limit 400, 100 distinct, every 2nd line", *results)
-        for path in lists:
-            sizes = Counter(line.split(" ", 1)[0] for line in read_lines(path.read_bytes()))
-            print(f"{path.name}: {statistics.fmean(sizes.values()):.1f} entries a sentence")
+        results = measure(self.ours, flags[0], self.input[::8]), measure(self.moses2, flags[1], self.input[::8])
+        self._compare("pop limit 400, 100 distinct, every 8th line", *results)
+        sizes = [len(read_lines(path.read_bytes())) / len(self.input[::8]) for path in lists]
+        print(f"\nEntries per n-best list: semdecode {sizes[0]:.1f}, Moses2 {sizes[1]:.1f}")
 
     def _compare(self, name: str, ours: Result, peer: Result) -> None:
         references = self.references[:: len(self.references) // len(ours.texts)]
@@ -176,8 +201,8 @@ class Benchmark:
         self._curves("phrase", decoders, {**searches, "stack 200": []}, self.input[::8])
 
     def chart(self, system: Path) -> None:
-        lines, model = self.input[::24], self.out / "chart"
-        (self.out / "chart.input").write_text("".join(line + "\n" for line in lines), "utf-8")
+        lines, model = self.input[::12], self.out / "chart"
+        (self.out / "chart.input").write_bytes(as_bytes(lines))
         if not model.exists():
             run([*OURS, "export", system, "--path", "chart", "--filter", self.out / "chart.input", "--out", model])
         programs: dict[str, Arguments] = {

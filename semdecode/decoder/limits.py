@@ -51,9 +51,9 @@ def phrase_limits(options: SearchOptions, unit: float, size: int) -> Limits:
 def chart_limits(options: SearchOptions, unit: float, size: int) -> Limits:
     """Moses scores a corner of every cube and two or three more per pop. Few of those count until its limit is high."""
     pops = options.cube_pruning_pop_limit * (1 + options.cube_pruning_diversity)
-    capacity = min(int(pops * min(0.072 * pops**0.4, 1.2)) + 6 + size // 2, NO_LIMIT)
-    width = _width(options, unit, 4 + 2 * math.log2(capacity) + math.log2(size))
-    return Limits(capacity=capacity, width=width, margin=unit * 0.3 * math.log2(capacity / 5), unit=unit)
+    capacity = min(int(pops * min(0.07 * pops**0.38, 1.0)) + 8 + size // 2, NO_LIMIT)
+    width = _width(options, unit, 22 + 0.75 * math.log2(capacity) + math.log2(size))
+    return Limits(capacity=capacity, width=width, margin=unit * 0.3 * math.log2(capacity / 7), unit=unit)
 
 
 def most_visits(options: SearchOptions, size: int) -> int:

@@ -1,7 +1,7 @@
 """A growing priority queue of structs, highest score first."""
 
 from semdecode.kernels.arena import Arena, new, new_structs
-from semdecode.kernels.jit import routine
+from semdecode.kernels.jit import inline, routine
 from semdecode.kernels.keymap import Item
 from semdecode.kernels.structs import Struct, f64, i64
 
@@ -26,7 +26,7 @@ def new_heap(arena: Arena, room: int) -> Heap:
     return heap
 
 
-@routine
+@inline
 def push(heap: Heap, arena: Arena, score: float, item: Item) -> None:
     entries = heap.entries
     if heap.count == heap.room:

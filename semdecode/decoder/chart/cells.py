@@ -5,7 +5,8 @@ import math
 from semdecode.decoder.chart.rules import LABELS, Rules
 from semdecode.decoder.forest import Node
 from semdecode.decoder.options.spans import Route, Span
-from semdecode.kernels.arena import Arena, new, new_structs, null
+from semdecode.kernels.arena import Arena, new, new_structs, null, view
+from semdecode.kernels.heap import Heap, pop
 from semdecode.kernels.jit import inline
 from semdecode.kernels.structs import Ptr, Struct, Tail, f64, i64
 from semdecode.lm.state import Fragment
@@ -27,6 +28,7 @@ class Stack(Struct):
     hypotheses: Ptr[Hypothesis]  # best first
     ranks: Ptr[f64]  # theirs
     count: i64
+    unsorted: Heap  # the others. Most are never asked for
 
 
 class Cube(Struct):
@@ -59,6 +61,17 @@ def new_cell(arena: Arena, start: int, stop: int) -> Cell:
         stack.inside, stack.outside, stack.count = -math.inf, -math.inf, 0
     cell.cubes, cell.longer, cell.later = null(Cube), null(Cell), null(Cell)
     return cell
+
+
+@inline
+def sort_next(stack: Stack) -> bool:
+    """Add the best of the unsorted hypotheses to the sorted ones, if there is one."""
+    if stack.unsorted.count == 0:
+        return False
+    stack.ranks[stack.count] = stack.unsorted.entries.score
+    stack.hypotheses[stack.count] = view(pop(stack.unsorted), Hypothesis)
+    stack.count += 1
+    return True
 
 
 @inline

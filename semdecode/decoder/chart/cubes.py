@@ -6,7 +6,7 @@ costs no query.
 
 import math
 
-from semdecode.decoder.chart.cells import Cell, Cube, Hypothesis
+from semdecode.decoder.chart.cells import Cell, Cube, Hypothesis, sort_next
 from semdecode.decoder.chart.rules import LABELS, Symbols, make_option
 from semdecode.decoder.forest import Arc, new_node
 from semdecode.decoder.job import LN_10, Job
@@ -39,21 +39,22 @@ class Filler(Struct):
     queue: Heap
     known: KeyMap  # the cell's hypotheses, by state
     best: f64  # rank
-    found: Hypothesis  # the same, as a list
+    first: Hypothesis  # the same, listed as found, which is roughly best first
+    last: Hypothesis
 
 
 @routine
 def new_filler(arena: Arena, symbols: Symbols) -> Filler:
     filler = new(arena, Filler, 0)
     filler.symbols = symbols
-    filler.queue, filler.known, filler.found = new_heap(arena, 64), new_map(arena, 0), null(Hypothesis)
+    filler.queue, filler.known = new_heap(arena, 64), new_map(arena, 0)
     return filler
 
 
 @routine
 def fill_cell(job: Job, filler: Filler, cell: Cell, pops: int, width: float, margin: float) -> None:
     """Score up to `pops` corners, and keep the hypotheses that rank within `width` of the best."""
-    queue, filler.best = filler.queue, -math.inf
+    queue, filler.best, filler.first, filler.last = filler.queue, -math.inf, null(Hypothesis), null(Hypothesis)
     floor = _queue_cubes(job, queue, cell, width + 2 * margin)
     clear(filler.known, min(pops, 16 * queue.count))
     while pops > 0 and queue.count > 0 and queue.entries.score + margin >= filler.best - width:
@@ -61,7 +62,7 @@ def fill_cell(job: Job, filler: Filler, cell: Cell, pops: int, width: float, mar
         surprise = _score(job, filler, cell, corner, width) - corner.estimate
         _queue_neighbours(job, queue, corner, _FEEDBACK * surprise, _CAUTION if cell.span.start > 0 else 0.0, floor)
         pops -= 1
-    _sort_hypotheses(job, filler, cell, filler.best - width)
+    _fill_stacks(job, filler, cell, filler.best - width)
 
 
 @inline
@@ -91,10 +92,12 @@ def _queue_neighbours(job: Job, queue: Heap, corner: _Corner, bonus: float, caut
     cube = corner.cube
     for at in range(corner.first_variable, cube.arity + 1):
         choice = corner.choices[at]
-        if choice + 1 == (cube.gaps[at].count if at < cube.arity else cube.rules.count):
-            continue
         if at < cube.arity:
+            if choice + 1 == cube.gaps[at].count and not sort_next(cube.gaps[at]):
+                continue
             loss = cube.gaps[at].ranks[choice] - cube.gaps[at].ranks[choice + 1]
+        elif choice + 1 == cube.rules.count:
+            continue
         else:
             loss = cube.rules.first[choice].estimate - cube.rules.first[choice + 1].estimate
         priority = corner.priority - loss * (1 + caution if at < cube.arity else 1)
@@ -164,25 +167,24 @@ def _recombine(job: Job, filler: Filler, key: int, label: int) -> Hypothesis:
         hypothesis.node, hypothesis.rank, hypothesis.label = new_node(job, -math.inf), -math.inf, label
         for index in range(job.model.lm_count):
             hypothesis.fragments[index] = finish(job.composers[index], job.arena)
-        hypothesis.next, filler.found = filler.found, hypothesis
+        if filler.last:
+            filler.last.next = hypothesis
+        else:
+            filler.first = hypothesis
+        hypothesis.next, filler.last = null(Hypothesis), hypothesis
         slot.item = view(hypothesis, Item)
     return view(slot.item, Hypothesis)
 
 
 @inline
-def _sort_hypotheses(job: Job, filler: Filler, cell: Cell, threshold: float) -> None:
-    queue = filler.queue
-    queue.count = 0
-    while filler.found:
-        if filler.found.rank >= threshold:
-            push(queue, job.arena, filler.found.rank, view(filler.found, Item))
-        filler.found = filler.found.next
+def _fill_stacks(job: Job, filler: Filler, cell: Cell, threshold: float) -> None:
     for label in range(LABELS):
-        room = queue.count if cell.stacks[label].inside > -math.inf else 0
-        cell.stacks[label].hypotheses = new_array(job.arena, Hypothesis, room)
-        cell.stacks[label].ranks = new_array(job.arena, f64, room)
-    while queue.count > 0:
-        hypothesis = view(pop(queue), Hypothesis)
-        stack = cell.stacks[hypothesis.label]
-        stack.hypotheses[stack.count], stack.ranks[stack.count] = hypothesis, hypothesis.rank
-        stack.count += 1
+        stack, room, hypothesis = cell.stacks[label], filler.known.count, filler.first
+        if stack.inside > -math.inf:
+            stack.hypotheses, stack.ranks = new_array(job.arena, Hypothesis, room), new_array(job.arena, f64, room)
+            stack.unsorted = new_heap(job.arena, room)
+            while hypothesis:
+                if hypothesis.label == label and hypothesis.rank >= threshold:
+                    push(stack.unsorted, job.arena, hypothesis.rank, view(hypothesis, Item))
+                hypothesis = hypothesis.next
+            sort_next(stack)

@@ -93,11 +93,14 @@ def _new_match(job: Job, shorter: _Match, key: int, stop: int, gap: Stack) -> _M
 def _look_up(job: Job, parser: _Parser, path: PathView, key: int) -> Rules:
     """Null if no source side begins with these symbols; otherwise the rules, if any, that have no more."""
     table = job.model.tables[path.tables[0]]
+    closed, own_key = extend_key(key, parser.symbols.x_label), extend_key(key, path.tables[0])
+    prefetch(job.prepared.slots[multiply_high(own_key, job.prepared.size)])
+    prefetch(table.index + 2 * multiply_high(closed, table.slots))
     if find_run(table.index, table.slots, key) == ABSENT:
         return null(Rules)
-    slot = slot_for(job.prepared, extend_key(key, path.tables[0]))
+    slot = slot_for(job.prepared, own_key)
     if not slot.item:
-        run = find_run(table.index, table.slots, extend_key(key, parser.symbols.x_label))
+        run = find_run(table.index, table.slots, closed)
         slot.item = view(table_rules(job, parser.symbols, path.tables[0], run), Item)
     return view(slot.item, Rules)
 

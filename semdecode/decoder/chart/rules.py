@@ -19,6 +19,7 @@ from semdecode.decoder.views import TableView
 from semdecode.kernels.arena import Arena, new, new_array, new_structs, null, view
 from semdecode.kernels.hashing import hash_word
 from semdecode.kernels.heap import new_heap, pop, push
+from semdecode.kernels.intrinsics import prefetch
 from semdecode.kernels.jit import inline, routine
 from semdecode.kernels.keymap import Item
 from semdecode.kernels.structs import Struct, Tail, f32, f64, i32, i64
@@ -95,6 +96,8 @@ def table_rules(job: Job, symbols: Symbols, index: int, first_run: int) -> Rules
     """The rules that the table-limit keeps, in the store. There are none if the run is negative."""
     table, arena, used = job.model.tables[index], job.arena, job.arena.used
     rows, count = list_rows(arena, table, first_run)
+    for at in range(min(count, 8)):
+        prefetch(row_scores(table, rows[at]))
     target, scores, found = new(arena, Target, 0), new_array(arena, f64, count), new_structs(arena, Rule, count)
     target.table = index
     for at in range(count):

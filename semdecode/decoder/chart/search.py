@@ -17,7 +17,7 @@ from semdecode.kernels.arena import null
 from semdecode.kernels.jit import inline, routine
 
 _PREFIX_POPS = 200  # cells that start the sentence are few, and it is there that most search errors are made
-_DECAY = 2.5  # how fast pops fall as a cell's promise goes from the best to a whole width behind
+_DECAY = 3.0  # how fast pops fall as a cell's promise goes from the best to a whole width behind
 
 
 @routine
@@ -45,7 +45,7 @@ def search_chart(job: Job, limits: Limits) -> Node:
 @inline
 def _pops(cell: Cell, deficit: float, limits: Limits) -> int:
     if cell.span.start == 0:
-        return min(5 * limits.capacity, 2 * limits.capacity + _PREFIX_POPS)
+        return min(4 * limits.capacity, 2 * limits.capacity + _PREFIX_POPS)
     return int(limits.capacity * math.exp(-_DECAY * deficit / limits.width)) + 1
 
 
