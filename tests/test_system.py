@@ -55,6 +55,12 @@ def test_documented_examples_run(tmp_path, monkeypatch):
     assert names["forced"].text == "the cottage"
 
 
+def test_the_readme_example_runs(monkeypatch, capsys):
+    monkeypatch.chdir(Path(__file__).parents[1])
+    exec(re.findall(r"```python\n(.*?)```", Path("README.md").read_text("utf-8"), re.DOTALL)[0], {})
+    assert capsys.readouterr().out == "the house\n"
+
+
 @given(st.lists(st.sampled_from([*"&|<>'\"[] a;", "amp;", "&lt;", "#124;"])).map("".join))
 def test_escaping_is_undone_exactly(text):
     assert unescape(escape(text)) == text
