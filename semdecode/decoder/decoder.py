@@ -69,6 +69,7 @@ def _bind_settings(model: Model, weights: Weights, options: SearchOptions) -> Se
         early_distortion_cost=options.early_distortion_cost,
         max_phrase_length=min(options.max_phrase_length, NO_LIMIT),
         options_per_span=min(options.max_trans_opt_per_coverage or NO_LIMIT, NO_LIMIT),
+        rules_per_span=min(options.rule_limit or NO_LIMIT, NO_LIMIT),
         option_threshold=min(math.log(threshold), 0.0) if threshold > 0 else -math.inf,
         drop_unknown=options.drop_unknown,
     )

@@ -21,6 +21,7 @@ class Settings(Struct):
     early_distortion_cost: i64
     max_phrase_length: i64
     options_per_span: i64
+    rules_per_span: i64  # matches of source sides, in a chart
     option_threshold: f64  # a difference of scores
     drop_unknown: i64
 

@@ -6,8 +6,9 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic
 
+from semdecode.kernels.layout import ArrayPointer
 from semdecode.kernels.pages import huge_pages
-from semdecode.kernels.structs import ArrayPointer, Ptr, Struct, i64, u8
+from semdecode.kernels.structs import Ptr, Struct, i64, u8
 
 T = TypeVar("T")
 S = TypeVar("S", bound=Struct)

@@ -32,6 +32,13 @@ def test_default_limits_find_the_best_of_short_sentences(tmp_path, seed):
     assert decode(model.engine(tmp_path), line).scores == pytest.approx(best, abs=1e-4)
 
 
+def test_the_rule_limit_keeps_one_match_per_span(tmp_path):
+    model = random_chart_model(1)
+    model.table_limit = 1
+    lists = [decode(model.engine(tmp_path, *NO_PRUNING, "-rule-limit", limit), "a b c d", 50) for limit in (1, 0)]
+    assert len(lists[0].texts) == 1 < len(lists[1].texts)
+
+
 def test_a_sentence_longer_than_the_glue_span_is_translated(tmp_path):
     engine = random_chart_model(1).engine(tmp_path, "-cbp", 1, "-max-chart-span", 5)
     assert decode(engine, "a b c d z " * 300).texts[0].count("z") == 300

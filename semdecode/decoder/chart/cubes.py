@@ -56,6 +56,8 @@ def fill_cell(job: Job, filler: Filler, cell: Cell, pops: int, width: float, mar
     """Score up to `pops` corners, and keep the hypotheses that rank within `width` of the best."""
     queue, filler.best, filler.first, filler.last = filler.queue, -math.inf, null(Hypothesis), null(Hypothesis)
     floor = _queue_cubes(job, queue, cell, width + 2 * margin)
+    if queue.count > job.settings.rules_per_span:
+        queue = _shortened(job.arena, queue, job.settings.rules_per_span)
     clear(filler.known, min(pops, 16 * queue.count))
     while pops > 0 and queue.count > 0 and queue.entries.score + margin >= filler.best - width:
         corner = view(pop(queue), _Corner)
@@ -85,6 +87,15 @@ def _queue_cubes(job: Job, queue: Heap, cell: Cell, depth: float) -> float:
             push(queue, job.arena, cube.estimate, view(corner, Item))
         cube = cube.next
     return best - depth
+
+
+@routine
+def _shortened(arena: Arena, queue: Heap, count: int) -> Heap:
+    best = new_heap(arena, count)
+    while best.count < count:
+        estimate = queue.entries.score
+        push(best, arena, estimate, pop(queue))
+    return best
 
 
 @inline

@@ -69,34 +69,36 @@ def fill_beam(job: Job, sweep: Sweep, edges: Edges, beam: Beam, limits: Limits) 
 @inline
 def _gather(job: Job, batch: Batch, edge: Edge, beam: Beam, floor: float) -> None:
     """Put the edge's pairs with floor <= estimate < swept in the batch, scoring it whenever it is full."""
-    group, listed = edge.group, edge.span.options
-    situation = situation_of(edge.backward_class, edge.outlook)
-    behind, estimates = group.behind + edge.forward_class * group.count, listed.estimates + situation * listed.count
-    offset = edge.estimate - listed.best[situation]
-    low, high = floor - offset, edge.swept - offset
-    edge.swept = floor
-    first_member = 0
+    group, first_member = edge.group, 0
+    behind = group.behind + edge.forward_class * group.count
     while first_member < group.count:
         members = at_least(behind + first_member, group.count - first_member, floor - edge.estimate - _ROUNDING)
         while members:
-            member = first_member + lowest_bit(members)
+            member, first_choice = first_member + lowest_bit(members), 0
             members &= members - 1
-            first_choice = 0
-            while first_choice < listed.count:
-                some, count = estimates + first_choice, listed.count - first_choice
-                choices = at_least(some, count, low - behind[member]) & ~at_least(some, count, high - behind[member])
-                pairs, count = batch.first, batch.count
-                while choices:
-                    choice = first_choice + lowest_bit(choices)
-                    choices &= choices - 1
-                    pair = pairs[count]
-                    pair.estimate = offset + behind[member] + estimates[choice]
-                    pair.edge, pair.member, pair.choice = edge, member, choice
-                    count += 1
-                batch.count = count
-                if count >= BATCH:
+            while first_choice < edge.span.options.count:
+                _add_pairs(batch, edge, member, behind[member], first_choice, floor)
+                if batch.count >= BATCH:
                     score_batch(job, batch, beam)
                     if beam.count >= 2 * beam.capacity:
                         prune(beam)
                 first_choice += LANES
         first_member += LANES
+    edge.swept = floor
+
+
+@inline
+def _add_pairs(batch: Batch, edge: Edge, member: int, behind: float, first_choice: int, floor: float) -> None:
+    """Add one member's pairs with up to LANES options."""
+    listed, situation = edge.span.options, situation_of(edge.backward_class, edge.outlook)
+    estimates, left = listed.estimates + (situation * listed.count + first_choice), listed.count - first_choice
+    offset = edge.estimate - listed.best[situation] + behind
+    choices = at_least(estimates, left, floor - offset) & ~at_least(estimates, left, edge.swept - offset)
+    pairs, count = batch.first, batch.count
+    while choices:
+        choice, pair = lowest_bit(choices), pairs[count]
+        choices &= choices - 1
+        pair.edge, pair.member, pair.choice = edge, member, first_choice + choice
+        pair.estimate = offset + estimates[choice]
+        count += 1
+    batch.count = count
