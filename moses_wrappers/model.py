@@ -97,10 +97,6 @@ class ModelSpec:
     def of_type(self, kind: type[F]) -> list[F]:
         return [feature for feature in self.features if isinstance(feature, kind)]
 
-    def offset(self, feature: Feature) -> int:
-        """Where the feature's values start in a vector of all values."""
-        return sum(other.size for other in self.features[: self.features.index(feature)])
-
     def flatten(self, weights: Weights) -> list[float]:
         """The weights as one vector, parallel to the feature values."""
         return [weight for feature in self.features for weight in weights[feature.name]]

@@ -40,3 +40,15 @@ def new_node(job: Job, score: float) -> Node:
     for kind in range(job.model.forward.count):
         node.scores[kind] = score
     return node
+
+
+@inline
+def new_arc(job: Job, node: Node, score: float, option: Option, span: Span, arity: int) -> Arc:
+    """Add an arc to the node, as a monotone step, and raise the node's scores to match. The caller sets its tails."""
+    arc = new(job.arena, Arc, arity)
+    arc.next, node.arcs = node.arcs, arc
+    arc.score, arc.option, arc.span, arc.arity = score, option, span, arity
+    arc.orientation = arc.distortion = 0
+    for kind in range(job.model.forward.count):
+        node.scores[kind] = max(node.scores[kind], score + option.reordering[kind])
+    return arc

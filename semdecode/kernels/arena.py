@@ -6,6 +6,7 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic
 
+from semdecode.kernels.jit import inline
 from semdecode.kernels.layout import ArrayPointer
 from semdecode.kernels.pages import huge_pages
 from semdecode.kernels.structs import Ptr, Struct, i64, u8
@@ -92,3 +93,11 @@ else:
     @intrinsic
     def view(context, pointer, kind):
         return kind.instance_type(pointer, kind), lambda context, builder, signature, values: values[0]
+
+
+@inline
+def copy_structs(first: S, count: int, to: S) -> S:
+    """Copy adjacent structs into a larger block, and return that block."""
+    for at in range(count):
+        to[at] = first[at]
+    return to

@@ -1,6 +1,6 @@
 """A growing priority queue of structs, highest score first."""
 
-from semdecode.kernels.arena import Arena, new, new_structs
+from semdecode.kernels.arena import Arena, copy_structs, new, new_structs
 from semdecode.kernels.jit import inline, routine
 from semdecode.kernels.keymap import Item
 from semdecode.kernels.structs import Struct, f64, i64
@@ -28,14 +28,10 @@ def new_heap(arena: Arena, room: int) -> Heap:
 
 @inline
 def push(heap: Heap, arena: Arena, score: float, item: Item) -> None:
-    entries = heap.entries
     if heap.count == heap.room:
-        heap.entries = new_structs(arena, Entry, 2 * heap.room)
         heap.room *= 2
-        for at in range(heap.count):
-            heap.entries[at] = entries[at]
-        entries = heap.entries
-    at = heap.count
+        heap.entries = copy_structs(heap.entries, heap.count, new_structs(arena, Entry, heap.room))
+    entries, at = heap.entries, heap.count
     heap.count += 1
     while at > 0 and entries[(at - 1) >> 1].score < score:
         entries[at] = entries[(at - 1) >> 1]

@@ -1,7 +1,7 @@
 """A growing hash table from 64-bit keys to structs."""
 
 from semdecode.kernels.arena import Arena, new, new_structs, null
-from semdecode.kernels.intrinsics import multiply_high
+from semdecode.kernels.intrinsics import multiply_high, prefetch
 from semdecode.kernels.jit import inline, routine
 from semdecode.kernels.structs import Struct, i64
 
@@ -53,6 +53,11 @@ def _probe(table: KeyMap, key: int) -> Slot:
     while table.slots[at].item and table.slots[at].key != key:
         at = at + 1 if at + 1 < table.size else 0
     return table.slots[at]
+
+
+@inline
+def prefetch_slot(table: KeyMap, key: int) -> None:
+    prefetch(table.slots[multiply_high(key, table.size)])
 
 
 @routine

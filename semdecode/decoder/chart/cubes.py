@@ -8,7 +8,7 @@ import math
 
 from semdecode.decoder.chart.cells import Cell, Cube, Hypothesis, sort_next
 from semdecode.decoder.chart.rules import LABELS, Symbols, make_option
-from semdecode.decoder.forest import Arc, new_node
+from semdecode.decoder.forest import new_arc, new_node
 from semdecode.decoder.job import LN_10, Job
 from semdecode.decoder.options.option import expected_gain, gap_child
 from semdecode.kernels.arena import Arena, new, new_array, null, view
@@ -154,16 +154,7 @@ def _score(job: Job, filler: Filler, cell: Cell, corner: _Corner, width: float) 
         is_goal = cell.span.stop - cell.span.start == job.source.length
         hypothesis = _recombine(job, filler, EMPTY_KEY if is_goal else key, chosen.label)
         hypothesis.rank = max(hypothesis.rank, score + gain)
-        node, arc = hypothesis.node, new(job.arena, Arc, arity)
-        arc.next, node.arcs, node.scores[0] = node.arcs, arc, max(node.scores[0], score)
-        arc.score, arc.option, arc.span, arc.arity, arc.orientation, arc.distortion = (
-            score,
-            rule,
-            cell.span,
-            arity,
-            0,
-            0,
-        )
+        arc = new_arc(job, hypothesis.node, score, rule, cell.span, arity)
         for at in range(arity):
             arc.tails[at] = _child(corner, at).node
     return score + gain

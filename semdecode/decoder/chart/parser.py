@@ -10,13 +10,12 @@ from semdecode.decoder.chart.cells import Cell, Cube, Stack, has_label, new_cell
 from semdecode.decoder.chart.rules import LABELS, Rules, Symbols, only_rule, table_rules
 from semdecode.decoder.job import Job
 from semdecode.decoder.options.made import forced_option, unknown_word_option
-from semdecode.decoder.tables.index import ABSENT, find_run
+from semdecode.decoder.tables.index import ABSENT, find_run, prefetch_run
 from semdecode.decoder.views import PathView
 from semdecode.kernels.arena import new, new_array, null, view
 from semdecode.kernels.hashing import EMPTY_KEY, extend_key
-from semdecode.kernels.intrinsics import multiply_high, prefetch
 from semdecode.kernels.jit import inline, routine
-from semdecode.kernels.keymap import Item, slot_for
+from semdecode.kernels.keymap import Item, prefetch_slot, slot_for
 from semdecode.kernels.structs import Ptr, Struct, f64, i32, i64
 
 
@@ -94,8 +93,8 @@ def _look_up(job: Job, parser: _Parser, path: PathView, key: int) -> Rules:
     """Null if no source side begins with these symbols; otherwise the rules, if any, that have no more."""
     table = job.model.tables[path.tables[0]]
     closed, own_key = extend_key(key, parser.symbols.x_label), extend_key(key, path.tables[0])
-    prefetch(job.prepared.slots[multiply_high(own_key, job.prepared.size)])
-    prefetch(table.index + 2 * multiply_high(closed, table.slots))
+    prefetch_slot(job.prepared, own_key)
+    prefetch_run(table.index, table.slots, closed)
     if find_run(table.index, table.slots, key) == ABSENT:
         return null(Rules)
     slot = slot_for(job.prepared, own_key)
@@ -156,7 +155,7 @@ def _extend(job: Job, parser: _Parser, path: PathView, match: _Match, rules: Rul
     parser.newest = match
     table = job.model.tables[path.tables[0]]
     next_key = extend_key(match.key, job.source.words.hashes[min(match.stop, job.source.length - 1)])
-    prefetch(table.index + 2 * multiply_high(next_key, table.slots))
+    prefetch_run(table.index, table.slots, next_key)
     if rules.count > 0:
         _add_cube(job, parser, rules, match.stop, match)
 

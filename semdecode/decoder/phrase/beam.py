@@ -9,7 +9,7 @@ import math
 from semdecode.decoder.options.option import Option
 from semdecode.decoder.phrase.edges import Edge
 from semdecode.decoder.phrase.groups import Hypothesis
-from semdecode.kernels.arena import Arena, new, new_array, new_structs
+from semdecode.kernels.arena import Arena, copy_structs, new, new_array, new_structs
 from semdecode.kernels.jit import inline, routine
 from semdecode.kernels.selection import cutoff
 from semdecode.kernels.structs import Ptr, Struct, f64, i64
@@ -54,21 +54,18 @@ def reset(beam: Beam, capacity: int, width: float) -> None:
 def reserve(beam: Beam, arena: Arena, more: int) -> None:
     if beam.count + more > beam.room:
         beam.room = 2 * (beam.count + more)
-        moved = new_structs(arena, Candidate, beam.room)
-        for at in range(beam.count):
-            moved[at] = beam.first[at]
-        beam.first = moved
+        beam.first = copy_structs(beam.first, beam.count, new_structs(arena, Candidate, beam.room))
         beam.ranks = new_array(arena, f64, beam.room)
 
 
 @inline
-def rank_needed(beam: Beam, edge: Edge, threshold: float) -> float:
+def rank_needed(edge: Edge, threshold: float) -> float:
     """The rank at which a candidate from this edge has a standing of `threshold`."""
     return max(threshold, (threshold + _RIVALRY * edge.leader[0]) * (1 / (1 + _RIVALRY)))
 
 
 @inline
-def _standing(beam: Beam, candidate: Candidate) -> float:
+def _standing(candidate: Candidate) -> float:
     return candidate.rank + _RIVALRY * (candidate.rank - candidate.edge.leader[0])
 
 
@@ -78,14 +75,14 @@ def prune(beam: Beam) -> None:
     candidates, ranks, threshold = beam.first, beam.ranks, beam.threshold
     count = 0
     for at in range(beam.count):
-        ranks[count] = _standing(beam, candidates[at])
+        ranks[count] = _standing(candidates[at])
         count += ranks[count] >= threshold
     ties = count
     if count >= beam.capacity:
         threshold, ties = cutoff(ranks, count, beam.capacity)
     count = 0
     for at in range(beam.count):
-        standing = _standing(beam, candidates[at])
+        standing = _standing(candidates[at])
         candidates[count] = candidates[at]
         ties -= standing == threshold
         count += (standing > threshold) | ((standing == threshold) & (ties >= 0))

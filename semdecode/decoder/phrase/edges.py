@@ -8,7 +8,7 @@ from semdecode.decoder.phrase.constraints import obeys_constraints
 from semdecode.decoder.phrase.future import Future, distance, run_score
 from semdecode.decoder.phrase.groups import NO_SWAP, Gap, Group, is_uncovered
 from semdecode.decoder.views import DISTORTION
-from semdecode.kernels.arena import Arena, new_structs, null
+from semdecode.kernels.arena import Arena, copy_structs, new_structs, null
 from semdecode.kernels.jit import inline, routine
 from semdecode.kernels.structs import Ptr, Struct, f64, i32, i64
 
@@ -46,10 +46,7 @@ def _next_edge(arena: Arena, edges: Edges) -> Edge:
     """The place for one more edge. It is kept if the count is then raised."""
     if edges.count == edges.room:
         edges.room = 2 * edges.room + 64
-        moved = new_structs(arena, Edge, edges.room)
-        for at in range(edges.count):
-            moved[at] = edges.first[at]
-        edges.first = moved
+        edges.first = copy_structs(edges.first, edges.count, new_structs(arena, Edge, edges.room))
     return edges.first[edges.count]
 
 

@@ -36,7 +36,7 @@ class Hypothesis(Struct):
 
     node: Node
     contexts: Ptr[Context]  # one per LM
-    last_word: i32  # in the first LM's context, or -1 if that is empty
+    last_word: i32  # in the first LM's context, or -2, which is in no bigram, if that is empty
     backoff: f64  # the weighted change to an option's score if no bigram joins it to that context
     next: "Hypothesis"  # in the same group
 

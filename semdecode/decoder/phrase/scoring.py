@@ -1,6 +1,6 @@
 """Asking the language models about a batch of (hypothesis, option) pairs.
 
-Nearly all the time goes in waiting for memory. So each pass starts the loads of the next for the whole batch, and most
+Nearly all the time goes in waiting for memory. So each pass starts the loads of the next for the whole batch, and many
 pairs are dropped on the evidence of the one bigram that joins them.
 """
 
@@ -98,7 +98,7 @@ def _look_at_bigrams(job: Job, batch: Batch, beam: Beam) -> None:
         pair = pairs[at]
         listed, hypothesis = pair.edge.span.options, _hypothesis(pair)
         option, first_word = listed.options[pair.choice], listed.first_words[pair.choice]
-        rank, needed = pair.estimate - option.lm_gain, rank_needed(beam, pair.edge, beam.threshold)
+        rank, needed = pair.estimate - option.lm_gain, rank_needed(pair.edge, beam.threshold)
         found, bigram = find(bigrams, pair.bigram)
         if found and first_word != NO_LEFT_STATE:
             rank += weight * (log10_prob(bigram) - log10_rest(lm, unigram(lm, first_word))) + batch.slack
@@ -141,7 +141,7 @@ def _score_pair(job: Job, batch: Batch, pair: Pair, beam: Beam) -> None:
         contexts[index] = context
         key = extend_key(key, context.key)
     rank = score + expected_forward(option, edge.outlook) + edge.future
-    if rank >= rank_needed(beam, edge, beam.threshold):
+    if rank >= rank_needed(edge, beam.threshold):
         edge.leader[0] = max(edge.leader[0], rank)
         candidate = beam.first[beam.count]
         candidate.rank, candidate.score, candidate.contexts, candidate.key = rank, score, contexts, key

@@ -2,7 +2,7 @@
 
 import math
 
-from semdecode.decoder.forest import Arc, Node, new_node
+from semdecode.decoder.forest import Node, new_arc, new_node
 from semdecode.decoder.job import Job
 from semdecode.decoder.phrase.beam import Beam, Candidate
 from semdecode.decoder.phrase.edges import Edge
@@ -17,13 +17,9 @@ from semdecode.lm.state import Context, history, total_backoff
 
 @inline
 def add_arc(job: Job, node: Node, candidate: Candidate) -> None:
-    arc, edge = new(job.arena, Arc, 1), candidate.edge
-    arc.next, node.arcs = node.arcs, arc
-    arc.score, arc.option, arc.span = candidate.score, candidate.option, edge.span
-    arc.orientation, arc.distortion = edge.orientation, edge.distortion
-    arc.arity, arc.tails[0] = 1, candidate.hypothesis.node
-    for kind in range(job.model.forward.count):
-        node.scores[kind] = max(node.scores[kind], arc.score + arc.option.reordering[kind])
+    edge = candidate.edge
+    arc = new_arc(job, node, candidate.score, candidate.option, edge.span, 1)
+    arc.orientation, arc.distortion, arc.tails[0] = edge.orientation, edge.distortion, candidate.hypothesis.node
 
 
 @inline

@@ -53,7 +53,7 @@ def fill_beam(job: Job, sweep: Sweep, edges: Edges, beam: Beam, limits: Limits) 
     for wave in range(_MOST_WAVES + 1):
         for at in range(edges.count):
             edge = edges.first[at]
-            lowest = rank_needed(beam, edge, max(floor, beam.threshold)) - limits.margin
+            lowest = rank_needed(edge, max(floor, beam.threshold)) - limits.margin
             if lowest < min(edge.estimate, edge.swept):
                 _gather(job, sweep.batch, edge, beam, lowest)
         score_batch(job, sweep.batch, beam)

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from semdecode.kernels.intrinsics import multiply_high
+from semdecode.kernels.intrinsics import multiply_high, prefetch
 from semdecode.kernels.jit import inline
 
 ABSENT = -2
@@ -14,6 +14,12 @@ def find_run(index: Any, slots: int, key: int) -> int:
     """The first run of a source side, PREFIX_ONLY or ABSENT. `index` is flat: a 1-D array or a pointer."""
     slot = find_slot(index, slots, key)
     return ABSENT if index[2 * slot] == 0 else int(index[2 * slot + 1])
+
+
+@inline
+def prefetch_run(index: Any, slots: int, key: int) -> None:
+    """Start loading what `find_run` will read. `index` must be a pointer."""
+    prefetch(index + 2 * multiply_high(key, slots))
 
 
 @inline
