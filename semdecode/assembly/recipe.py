@@ -3,7 +3,7 @@
 import os
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import TypeAlias
+from typing import Literal, TypeAlias
 
 from moses_wrappers.errors import UserError
 from semdecode.folder.manifest import PATHS, SearchPath
@@ -30,6 +30,8 @@ class Recipe:
     paths: Sequence[SearchPath] | None = None  # by default those of `inis`, or else all
     inis: Mapping[SearchPath, File] = field(default_factory=dict)  # Moses models to take instead of training
     truecase_model: File | None = None
+    genres: Literal["auto", "none"] | int = "auto"
+    context_lm: bool = True
     memory: int = 2 << 30  # bytes; no result depends on it but the links of a very large corpus
     moses: File | None = None
     tuning: TuningOptions = field(default_factory=TuningOptions)  # its threads serve every step
