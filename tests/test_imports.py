@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).resolve().parents[1]
-LOWER = ["parallel", "progress", "kernels", "storage", "text", "lm", "evaluation", "decoder"]
-UPPER = ["training", "tuning", "folder", "assembly", "system", "demo", "cli", "__main__"]
+LOWER = ["parallel", "cluster", "workers", "progress", "kernels", "storage", "text", "lm", "evaluation", "decoder"]
+UPPER = ["training", "tuning", "folder", "assembly", "system", "runs", "server", "demo", "cli", "__main__"]
 LAYERS = ["moses_wrappers", *(f"semdecode.{name}" for name in LOWER + UPPER)]
 
 
