@@ -7,7 +7,7 @@ import pytest
 
 ROOT = Path(__file__).resolve().parents[1]
 LOWER = ["parallel", "cluster", "workers", "progress", "kernels", "storage", "text", "lm", "evaluation", "decoder"]
-UPPER = ["training", "tuning", "folder", "assembly", "system", "runs", "server", "demo", "cli", "__main__"]
+UPPER = ["training", "tuning", "folder", "assembly", "system", "speech", "runs", "server", "demo", "cli", "__main__"]
 LAYERS = ["moses_wrappers", *(f"semdecode.{name}" for name in LOWER + UPPER)]
 
 
