@@ -17,6 +17,8 @@ COMMANDS = {
     "train": "train and tune a system from parallel text",
     "translate": "translate text with a system",
     "tune": "tune the weights of a system or a moses.ini on a development set",
+    "serve": "translate over HTTP, with Moses's XML-RPC interface and with JSON",
+    "evaluate": "score translations, and test the differences between systems",
     "inspect": "say what a system holds",
     "export": "write a system as a model for the real Moses",
     "lm": "train an n-gram language model, or measure its perplexity",
@@ -38,6 +40,7 @@ A fast drop-in for the Moses decoder. With a flag first, it takes Moses's option
   -s N, -dl N             stack size (default: 200) and distortion limit (default: as in the ini)
   -search-algorithm N     0 stack (default), 1 cube pruning with -cbp N pops (default: 1000), 3 chart
   -show-weights           print the weights and stop
+  --server                answer Moses's XML-RPC on --server-port N (default: 8080), on loopback
   --moses PATH            decode with a real moses, moses_chart or moses2
 
 Any other Moses option that changes the output is either honoured or refused by name."""

@@ -5,6 +5,7 @@ and takes its function words from a text that the caller gives. So its scores ar
 program and must not be compared with them.
 """
 
+import re
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
@@ -52,7 +53,8 @@ class Meteor:
     """
 
     def __init__(self, language: str | None = None, sample: Iterable[str] = ()) -> None:
-        self._parameters = _LANGUAGES.get(language or "", _UNIVERSAL)
+        language = re.split("[-_]", language or "")[0].lower()
+        self._parameters = _LANGUAGES.get(language, _UNIVERSAL)
         self._stems = Memo(_stemmer(self._parameters.stemmer))
         counts = Counter(word for line in sample for word in split_words(line, lowercase=True))
         least = _FUNCTION_WORD_SHARE * counts.total()
