@@ -29,6 +29,7 @@ from moses_wrappers.model import (
 )
 from moses_wrappers.old_format import modernise
 from moses_wrappers.search_options import Algorithm, SearchOptions
+from moses_wrappers.server_options import ServerOptions, read_server_options
 from moses_wrappers.settings import MAX_INTEGER, Settings, Value, read_settings
 from moses_wrappers.weights import read_weights
 
@@ -45,6 +46,7 @@ class Config:
     input_file: Path | None
     threads: int
     show_weights: bool
+    server: ServerOptions | None
 
 
 def read_config(arguments: Sequence[str]) -> Config:
@@ -68,6 +70,7 @@ def read_config(arguments: Sequence[str]) -> Config:
         input_file=given_path(settings, "input-file"),
         threads=_threads(settings.value("threads", 1)),
         show_weights=show_weights,
+        server=_server_options(settings),
     )
 
 
@@ -77,6 +80,12 @@ def available_cores() -> int:
 
 def _threads(value: Value) -> int:
     return available_cores() if value.text == "all" else value.integer(1, MAX_THREADS)
+
+
+def _server_options(settings: Settings) -> ServerOptions | None:
+    if not settings.switch("server"):
+        return None
+    return read_server_options(settings, _threads(settings.value("threads", "all")))
 
 
 def _check_names(settings: Settings) -> None:

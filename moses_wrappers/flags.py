@@ -22,7 +22,9 @@ HONOURED = _flags("""
     minimum-bayes-risk:mbr mbr-size mbr-scale mark-unknown:mu unknown-word-prefix unknown-word-suffix
     report-segmentation:t print-alignment-info alignment-output-file sort-word-alignment output-unknowns
     output-hypo-score print-id start-translation-id
-""")
+    server serial server-port server-log server-maxconn server-maxconn-backlog server-keepalive-timeout server-timeout
+    server-host
+""")  # the last is our own
 
 OLD_FORMAT = _flags("""
     ttable-file ttable-limit lmodel-file lmodel-oov-feature distortion-file
@@ -33,6 +35,7 @@ OLD_FORMAT = _flags("""
 WITHOUT_EFFECT = _flags("""
     verbose:v description text-type minphr-memory minlexr-memory no-cache clean-lm-cache lmodel-dub
     report-all-factors report-all-factors-in-n-best cube-pruning-deterministic-search:cbds
+    server-keepalive-maxconn session-timeout session-cache-size
 """)
 
 UNSUPPORTED = _flags("""
@@ -44,9 +47,7 @@ UNSUPPORTED = _flags("""
     translation-details:T tree-translation-details:Ttree translation-all-details:Tall output-word-graph:owg
     output-search-graph:osg output-search-graph-extended:osgx unpruned-search-graph:usg output-search-graph-slf:slf
     include-lhs-in-search-graph:lhssg output-search-graph-pb:pb output-search-graph-hypergraph n-best-trees
-    server daemon serial server-port server-log server-maxconn server-maxconn-backlog server-keepalive-maxconn
-    server-keepalive-timeout server-timeout session-timeout session-cache-size
-    source-label-overlap unknown-lhs default-non-term-for-empty-range-only s2t-parsing-algorithm mira references
+    daemon source-label-overlap unknown-lhs default-non-term-for-empty-range-only s2t-parsing-algorithm mira references
     continue-partial-translation:cpt recover-input-path:r link-param-count input-scores
     context-string context-weights context-window spe-src spe-trg spe-aln
     weight-slm:slm weight-bl:bl weight-dlm:dlm weight-lr:lr weight-generation:g weight-i:I weight-lex:lex

@@ -6,7 +6,8 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).resolve().parents[1]
-LOWER = ["parallel", "cluster", "workers", "progress", "kernels", "storage", "text", "lm", "evaluation", "decoder"]
+PLUMBING = ["parallel", "cluster", "workers", "progress", "validation"]
+LOWER = [*PLUMBING, "kernels", "storage", "text", "lm", "evaluation", "decoder"]
 UPPER = ["training", "tuning", "folder", "assembly", "system", "speech", "runs", "server", "demo", "cli", "__main__"]
 LAYERS = ["moses_wrappers", *(f"semdecode.{name}" for name in LOWER + UPPER)]
 

@@ -32,6 +32,10 @@ def run(arguments: Sequence[str]) -> int:
         relay(moses, arguments, settings, _input(given_path(settings, "input-file"))[0], sys.stdout.buffer)
     elif (config := read_config(arguments)).show_weights:
         sys.stdout.buffer.write(show_weights(config.model.features, config.weights).encode(errors="surrogateescape"))
+    elif config.server:
+        from semdecode.cli.serve import run_as_moses
+
+        run_as_moses(arguments, config, config.server)
     else:
         return _translate(config)
     return 0
