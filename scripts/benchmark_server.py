@@ -72,7 +72,7 @@ def server(options: Sequence[str]) -> Iterator[int]:
 
 
 def served(options: Sequence[str], lines: Sequence[str], clients: int, as_json: bool) -> Load:
-    """Requests are written before the clock starts and replies read after it stops, to leave the cores to the server."""
+    """Requests are encoded before the clock starts and replies decoded after it, to leave the server the cores."""
     requests = [request(line, as_json) for line in lines]
     with server(options) as port:
         asyncio.run(exchange(port, requests[:1], 1))  # the first sentence loads the compiled code

@@ -4,6 +4,7 @@ import asyncio
 import logging
 import os
 import signal
+import sys
 from collections.abc import AsyncIterator, Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager, closing, suppress
@@ -16,6 +17,11 @@ from aiohttp.http import HttpProcessingError
 
 from moses_wrappers.errors import UserError
 from moses_wrappers.server_options import ServerOptions
+
+if sys.platform == "win32":
+    from asyncio import new_event_loop as new_event_loop
+else:  # a sentence takes about a millisecond, so the loop's own time counts
+    from uvloop import new_event_loop as new_event_loop
 
 SHUTDOWN_SECONDS = 60
 _STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM)
@@ -32,8 +38,8 @@ class Answers(Protocol):
 
 def serve(service: Answers, options: ServerOptions) -> None:
     """Answer until SIGINT or SIGTERM, and then finish the requests that were taken in. A second signal ends at once."""
-    with closing(service):
-        asyncio.run(_until_signalled(service, options))
+    with closing(service), asyncio.Runner(loop_factory=new_event_loop) as runner:
+        runner.run(_until_signalled(service, options))
 
 
 async def _until_signalled(service: Answers, options: ServerOptions) -> None:
@@ -110,7 +116,7 @@ class _Desk:
             return _refusal(503, "the queue is full; try again in a moment", {"Retry-After": "1"})
         self._in_flight += 1
         try:
-            async with asyncio.timeout(options.read_seconds):
+            async with asyncio.timeout(None if request.content.is_eof() else options.read_seconds):
                 body = await request.read()
             reply = await asyncio.get_running_loop().run_in_executor(self._pool, answer, body)
             return web.Response(body=reply, content_type=kind, charset="utf-8", headers=_HEADERS)

@@ -14,7 +14,7 @@ from urllib.parse import urlsplit
 
 from moses_wrappers.config import read_config
 from moses_wrappers.server_options import ServerOptions
-from semdecode.server.listener import listening
+from semdecode.server.listener import listening, new_event_loop
 from semdecode.server.service import drop_in_service
 
 TOY = Path(__file__).parents[2] / "configs" / "toy" / "moses.ini"
@@ -52,7 +52,7 @@ def as_moses(*flags, ini=TOY):
 
 @contextmanager
 def on_thread(service, **options):
-    loop, server = asyncio.new_event_loop(), listening(service, ServerOptions(port=0, **options))
+    loop, server = new_event_loop(), listening(service, ServerOptions(port=0, **options))
     url = loop.run_until_complete(server.__aenter__())
     thread = threading.Thread(target=loop.run_forever)
     thread.start()
