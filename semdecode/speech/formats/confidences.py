@@ -36,7 +36,7 @@ def arc_confidences(lattice: Lattice, labels: Ints) -> Floats:
     order = events.argsort()
     mass = np.concatenate((posteriors, -posteriors))[order].cumsum()
     at_middle = mass[events[order].searchsorted((begins + stops) / 2, "right") - 1]
-    return np.minimum(np.maximum(at_middle, posteriors), 1.0)
+    return np.asarray(np.minimum(np.maximum(at_middle, posteriors), 1.0))
 
 
 @kernel

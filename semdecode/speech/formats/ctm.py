@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from moses_wrappers.errors import UserError
 from moses_wrappers.tokens import split_words
-from semdecode.speech.formats.graph import Arc, check_size, graph_utterance
+from semdecode.speech.formats.graph import Arc, graph_utterance
 from semdecode.speech.formats.options import Options, confidence, located, number
 from semdecode.speech.formats.utterance import Utterance, spoken
 from semdecode.text.lines import read_lines
@@ -104,7 +104,6 @@ def _arcs(slots: list[_Slot]) -> Iterator[Arc]:
         for place, words in enumerate(slot.alternatives):
             words = words or [_Word("", None, None, None)]
             nodes = [position, *(next(inner) for _ in words[1:]), position + 1]
-            check_size(max(nodes))
             for at, word in enumerate(words):
                 score = math.log(max(word.confidence or 0, _LEAST_CONFIDENCE)) if confident else -place / len(words)
                 yield Arc(nodes[at], nodes[at + 1], word.text, score, confidence=word.confidence)

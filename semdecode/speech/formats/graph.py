@@ -38,6 +38,7 @@ def graph_utterance(
     """The k best paths from node `first` to node `last`. Arcs that lie on no such path are dropped."""
     if not arcs:
         return listed_utterance(name, [], k)
+    check_size(len(arcs))
     useful = _reached(first, [(arc.start, arc.end) for arc in arcs])
     useful &= _reached(last, [(arc.end, arc.start) for arc in arcs])
     if not (arcs := [arc for arc in arcs if arc.start in useful and arc.end in useful]):

@@ -102,9 +102,9 @@ def _utterance(name: str, entries: _Entries, options: Options) -> Utterance:
     if not entries.nodes:
         return graph_utterance(name, [], BEFORE, AFTER, options.k)
     first, last = _terminal(entries, "start", "S", "E"), _terminal(entries, "end", "E", "S")
-    links = [{"S": BEFORE, "E": first}, *entries.links, {"S": last, "E": AFTER}]
+    links: list[Fields] = [{"S": BEFORE, "E": first}, *entries.links, {"S": last, "E": AFTER}]
     side = "S" if entries.from_sphinx else "E"
-    words = [spoken(link.get("W", entries.nodes.get(link[side], {}).get("W", ""))) for link in links]
+    words = [spoken((entries.nodes.get(link[side], {}) | link).get("W", "")) for link in links]
     arcs = [_arc(link, word, entries.header, options) for link, word in zip(links, words, strict=True)]
     if all("p" in link and "l" not in link for link in entries.links):
         arcs[1:-1] = _scored_by_posterior(arcs[1:-1], [link["p"] for link in entries.links])
