@@ -8,7 +8,21 @@ import pytest
 ROOT = Path(__file__).resolve().parents[1]
 PLUMBING = ["parallel", "cluster", "workers", "progress", "validation"]
 LOWER = [*PLUMBING, "kernels", "storage", "text", "lm", "evaluation", "routing", "decoder"]
-UPPER = ["training", "tuning", "folder", "assembly", "system", "speech", "runs", "server", "demo", "cli", "__main__"]
+UPPER = [
+    "training",
+    "tuning",
+    "folder",
+    "assembly",
+    "system",
+    "combination",
+    "report",
+    "speech",
+    "runs",
+    "server",
+    "demo",
+    "cli",
+    "__main__",
+]
 LAYERS = ["moses_wrappers", *(f"semdecode.{name}" for name in LOWER + UPPER)]
 
 
