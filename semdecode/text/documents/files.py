@@ -43,10 +43,10 @@ class DocumentFile:
 
     @property
     def source(self) -> Text:
-        """What there is to translate."""
-        first, *others = self.texts_for("source")
+        """What there is to translate. The one reference in an SGML file serves for the opposite direction."""
+        first, *others = self.texts_for("source", "reference") if self.format == "sgml" else self.texts_for("source")
         if others:
-            raise UserError("holds several source texts; give a file with one", self.path)
+            raise UserError(f"holds several {first.role}s; give a file with one text to translate", self.path)
         return first
 
     def write_submission(self, path: Path, translations: Sequence[str], system: str, language: str) -> None:
@@ -55,7 +55,7 @@ class DocumentFile:
             raise ValueError(f"expected one line for each of the {len(self.source.segments)} segments of {self.path}")
         if self.format != "plain":
             lines = (_NOT_IN_XML.sub(" ", line) for line in translations)
-            translations = [_WRITERS[self.format](self.markup, self.path, lines, Submitter(system, language))]
+            translations = [_WRITERS[self.format](self.markup, self.source, lines, Submitter(system, language))]
         write_lines(path, translations)
 
 

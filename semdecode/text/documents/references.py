@@ -2,10 +2,13 @@
 
 from collections.abc import Sequence
 from pathlib import Path
+from typing import TypeVar
 
 from moses_wrappers.errors import UserError
 from semdecode.text.documents.files import read_documents
 from semdecode.text.documents.segments import Key, Text
+
+T = TypeVar("T")
 
 
 class References:
@@ -45,6 +48,11 @@ class References:
         if text.role and self._leader.role:
             _check_ids(self._scored, text, "which has a reference")
         return [segments[key] for key in self._scored]
+
+    def select(self, items: Sequence[T]) -> list[T]:
+        """Of an item for each segment of the source, those that go with `sentences`."""
+        by_key = dict(zip(self._keys, items, strict=True))
+        return [by_key[key] for key in self._scored]
 
     def _by_key(self, text: Text, keys: list[Key]) -> dict[Key, str]:
         if text.role and self._leader.role:

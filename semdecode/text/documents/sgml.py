@@ -53,18 +53,17 @@ def read(markup: str, path: Path) -> list[Text]:
     return list(texts.values())
 
 
-def write(markup: str, path: Path, translations: Iterable[str], submitter: Submitter) -> str:
-    """The source set as a test set, with the translations in its segments and its other markup as it was."""
+def write(markup: str, text: Text, translations: Iterable[str], submitter: Submitter) -> str:
+    """The text's set as a <tstset>, with the translations in its segments and its other markup as it was."""
     remaining = iter(translations)
     pieces: list[str] = []
     copied = None
-    for tag in _tags(markup, path):
-        if tag.name == "srcset":
-            attributes = tag.attributes | {"trglang": submitter.language, "sysid": submitter.system}
-            pieces.append(_start_tag("tstset", attributes))
+    for tag in _tags(markup, text.path):
+        if SET_ROLES.get(tag.name) == text.role:
+            pieces.append(_start_tag("tstset", _test_set_attributes(tag.attributes, text, submitter)))
         elif copied is None:
             continue
-        elif tag.name == "/srcset":
+        elif tag.name[1:] in SET_ROLES:
             return "".join([*pieces, markup[copied : tag.start], "</tstset>"])
         elif tag.name == "doc":
             pieces += markup[copied : tag.start], _start_tag("doc", tag.attributes | {"sysid": submitter.system})
@@ -74,7 +73,14 @@ def write(markup: str, path: Path, translations: Iterable[str], submitter: Submi
         else:
             pieces.append(markup[copied : tag.end])
         copied = tag.end
-    raise UserError("has no <srcset> that ends in </srcset>; mend its tags", path)
+    raise UserError("has a set that is never closed; mend its tags", text.path)
+
+
+def _test_set_attributes(given: dict[str, str], text: Text, submitter: Submitter) -> dict[str, str]:
+    attributes = {key: value for key, value in given.items() if key != "refid"}
+    if attributes.get("srclang") != "any" and text.language:  # a reference's own language is the source now
+        attributes["srclang"] = text.language
+    return attributes | {"trglang": submitter.language, "sysid": submitter.system}
 
 
 def _tags(markup: str, path: Path) -> Iterator[_Tag]:

@@ -32,9 +32,9 @@ def read(markup: str, path: Path) -> list[Text]:
     return list(texts.values())
 
 
-def write(markup: str, path: Path, translations: Iterable[str], submitter: Submitter) -> str:
-    """The file with one system's translations, and without any references or other systems."""
-    root = _parse(markup, path)
+def write(markup: str, text: Text, translations: Iterable[str], submitter: Submitter) -> str:
+    """The file with one system's translations of its source, and without any references or other systems."""
+    root = _parse(markup, text.path)
     etree.strip_elements(root, *(tag for tag in _ROLES if tag not in _SOURCES))
     remaining = iter(translations)
     for source in list(root.iter(*_SOURCES)):

@@ -7,6 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from moses_wrappers.errors import UserError
+from semdecode.text.characters import normalise
 from semdecode.text.documents.files import read_documents, read_systems
 from tests.text.documents.samples import DOCS, FIRST, SGML_REFERENCES, SGML_SOURCE, SOURCE, SOURCES, WMT_XML, save
 
@@ -58,6 +59,15 @@ def test_an_sgml_submission_keeps_paragraphs_and_attributes(tmp_path):
     ]
 
 
+def test_a_reference_set_can_be_translated_in_the_opposite_direction(tmp_path):
+    lines = SGML_REFERENCES.replace('"any"', '"es" refid="A"').splitlines()
+    file = read_documents(save(tmp_path, "in", [*lines[:3], lines[-1]]))
+    assert file.source.lines == FIRST
+    file.write_submission(tmp_path / "out", SOURCE, "ours", "es")
+    assert (tmp_path / "out").read_text().startswith('<tstset trglang="es" setid="toy" srclang="en" sysid="ours">')
+    assert read_documents(tmp_path / "out").texts[0].lines == SOURCE
+
+
 def test_a_submission_needs_a_line_for_each_segment(tmp_path):
     with pytest.raises(ValueError, match="3 segments"):
         read_documents(save(tmp_path, "in", SGML_SOURCE)).write_submission(tmp_path / "out", FIRST[1:], "ours", "en")
@@ -94,7 +104,8 @@ def test_entities_are_refused_and_no_other_file_is_read(tmp_path, declaration, t
         (SGML_SOURCE.replace('id="2"', 'id="1"'), "in:7: segment 1 of document news/1.a&b comes twice"),
         (SGML_SOURCE.replace('DocID="pets"', ""), "in:12: a <seg> needs an id"),
         (SGML_SOURCE.partition("\n")[2], "does not begin with one of <srcset>"),
-        (SGML_REFERENCES, "holds a reference, but no source"),
+        (SGML_REFERENCES, "holds several references"),
+        (SGML_REFERENCES.replace("refset", "tstset"), "holds a translation, but no source"),
         (WMT_XML.replace("AT&amp;T sube", "AT&T sube"), "in:4: is not well-formed XML"),
     ],
 )
@@ -129,4 +140,4 @@ def test_systems_get_names_of_their_own(tmp_path):
 def test_real_wmt_files_equal_their_plain_text(shared, name):
     folder = shared / "data" / "es-en"
     (text,) = read_documents(folder / f"{name}.sgm").texts
-    assert text.lines == read_documents(folder / f"{name[:12]}{name[-3:]}").source.lines
+    assert [*map(normalise, text.lines)] == read_documents(folder / f"{name[:12]}{name[-3:]}").source.lines

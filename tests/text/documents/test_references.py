@@ -43,6 +43,7 @@ def test_segments_without_a_reference_are_left_out(tmp_path):
     references = References([save(tmp_path, "set", markup)])
     assert references.sentences == [*BOTH[:2], [SECOND[2]]]
     assert references.align(text_of(tmp_path, ["a", "b", "hello", "c"])) == ["a", "b", "c"]
+    assert references.select([1, 2, 3, 4]) == [1, 2, 4]
     assert references.align(text_of(tmp_path, ["a", "b", "c"])) == ["a", "b", "c"]
 
 
