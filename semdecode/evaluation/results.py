@@ -112,6 +112,15 @@ def evaluate(
     return Evaluation(setting, chosen, results, baseline)
 
 
+def check_lines(name: str, lines: Sequence[str], expected: int) -> None:
+    """Refuse a text of the wrong length, or with a line that is too long to be a sentence."""
+    if len(lines) != expected:
+        raise UserError(f"has {len(lines):,} sentences, but {expected:,} are expected", name)
+    for number, line in enumerate(lines, 1):
+        if len(line) > MAX_CHARACTERS:
+            raise UserError(f"has over {MAX_CHARACTERS:,} characters; give one sentence a line", name, number)
+
+
 def _metric(name: str, setting: Setting) -> Metric:
     if name not in METRICS:
         raise UserError(f"there is no metric {name!r}; choose from {', '.join(METRICS)}")
@@ -121,14 +130,9 @@ def _metric(name: str, setting: Setting) -> Metric:
 def _check(outputs: Mapping[str, Sequence[str]], references: Sequence[Sequence[str]]) -> None:
     if not outputs or not references or any(isinstance(texts, str) or not texts for texts in references):
         raise ValueError("expected at least one system, and a list of references for each sentence")
-    longest = [max(texts, key=len) for texts in references]
-    for name, lines in [*outputs.items(), ("the reference", longest)]:
-        if len(lines) != len(references):
-            raise UserError(f"has {len(lines):,} sentences, but {len(references):,} have references", name)
-        for number, line in enumerate(lines, 1):
-            if len(line) > MAX_CHARACTERS:
-                raise UserError(f"has over {MAX_CHARACTERS:,} characters; give one sentence a line", name, number)
+    check_lines("the reference", [max(texts, key=len) for texts in references], len(references))
     for name, lines in outputs.items():
+        check_lines(name, lines, len(references))
         if sum(line.endswith(" .") for line in lines) >= _TOKENIZED_LINES:
             logging.getLogger(__name__).warning(
                 "%s looks tokenised; detokenise it for scores that others can compare", name

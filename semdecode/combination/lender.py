@@ -1,0 +1,61 @@
+"""What a trained system lends to a combination: its tokens and LM and, for the augmented form, its three signals."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import NamedTuple
+
+from moses_wrappers.config import read_config
+from moses_wrappers.errors import UserError
+from moses_wrappers.model import LanguageModel
+from semdecode.combination.outputs import Outputs
+from semdecode.folder.layout import SystemFolder, is_system
+from semdecode.lm.context.model import ContextLm
+from semdecode.text.pipeline import Pipeline, TokenizedText, load_pipeline
+
+
+class Forecast(NamedTuple):
+    """What a system makes of a source sentence before it decodes."""
+
+    genre: int | None = None
+    best: int | None = None  # the number of the output with the highest predicted quality
+
+
+def _no_forecasts(outputs: Outputs) -> list[Forecast]:
+    return [Forecast()] * outputs.size
+
+
+@dataclass(frozen=True)
+class Lender:
+    pipeline: Pipeline = field(default_factory=TokenizedText)
+    lm: Path | None = None
+    forecasts: Callable[[Outputs], list[Forecast]] = _no_forecasts
+    routes: bool = False
+    genre_lms: Mapping[int, Path] = field(default_factory=dict)
+    context_lm: ContextLm | None = None
+
+    @property
+    def lacks(self) -> list[str]:
+        parts = {
+            "the system has no router for these outputs, so each backbone is the output of least risk": self.routes,
+            "the system has no genres, so one LM and one set of weights serve all sentences": self.genre_lms,
+            "the system has no context LM, so nothing is reranked": self.context_lm,
+        }
+        return [remark for remark, part in parts.items() if not part]
+
+
+def borrow(system: Path | None, names: Sequence[str], augmented: bool) -> Lender:
+    """`system` is a folder, or a moses.ini, which has only an LM. `names` are those of the outputs."""
+    if system is None:
+        return Lender()
+    if not is_system(system):
+        return Lender(lm=_last_lm(system))
+    folder = SystemFolder(system)
+    return Lender(load_pipeline(folder.part("text").folder), _last_lm(folder.ini(folder.choose())))
+
+
+def _last_lm(ini: Path) -> Path:
+    lms = read_config(["-f", str(ini)]).model.of_type(LanguageModel)
+    if not lms:
+        raise UserError("has no language model to combine with; leave out --system", ini)
+    return lms[-1].path

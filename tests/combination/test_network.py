@@ -1,0 +1,51 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from sacrebleu.metrics.lib_ter import translation_edit_rate
+
+from semdecode.combination.alignment import align
+from semdecode.combination.network import least_risky, network, slots
+from tests.evaluation.outputs import LINES, WORSE
+
+texts = st.lists(st.sampled_from("abcde"), max_size=9).map(" ".join)
+
+
+def test_a_block_is_shifted_to_where_the_backbone_has_it():
+    found = align(["at", "night", "the", "big", "cat", "eats", "fish"], ["the", "cat", "eats", "meat", "at", "night"])
+    assert found == (["the", "cat", "eats", "fish", "at", "night"], [[], ["big"], [], [], [], [], []], 1)
+
+
+def test_alignments_have_about_as_many_edits_as_sacrebleus_ter():
+    ours = theirs = 0
+    for words, backbone in zip(map(str.split, WORSE), map(str.split, LINES), strict=True):
+        found = align(words, backbone)
+        ours += sum(map(str.__ne__, backbone, map(str, found.placed))) + sum(map(len, found.inserted)) + found.shifts
+        theirs += translation_edit_rate(words, backbone)[0]
+    assert ours == pytest.approx(theirs, rel=0.03)
+
+
+@given(st.lists(texts, min_size=2, max_size=4))
+def test_a_network_holds_every_hypothesis_and_the_backbone_in_order(hypotheses):
+    found = list(slots(hypotheses, 1))
+    assert all(any(slot) for slot in found)
+    paths = [[slot[system] for slot in found if slot[system]] for system in range(len(hypotheses))]
+    assert paths[1] == hypotheses[1].split()
+    assert [*map(sorted, paths)] == [sorted(hypothesis.split()) for hypothesis in hypotheses]
+
+
+def test_posteriors_are_the_normalised_weights_of_the_voters():
+    first, second = (line.split() for line in network(["a b", "a", "a b"], [2, 1, 1], 1).split("\n"))
+    assert first == ["a", "1", "1", "1", "1", "1"]
+    assert (second[0], second[6]) == ("b", "*EPS*")
+    dissent = pytest.approx(0.3679, abs=1e-4)
+    assert [*map(float, second[1:6] + second[7:])] == [0.75, dissent, 1, dissent, 1, 0.25, 1, dissent, 1, dissent]
+
+
+def test_the_backbone_is_closest_to_the_others_unless_weights_say_otherwise():
+    hypotheses = ["a b c d x", "a b c d e", "y b c d e"]
+    assert least_risky(hypotheses, [1, 1, 1]) == 1
+    assert least_risky(hypotheses, [1, 1, 9]) == 2
+
+
+def test_a_long_repetitive_sentence_is_aligned():
+    assert align(["a", "b"] * 500, ["a", "a", "b", "b"] * 250).placed.count(None) < 300
