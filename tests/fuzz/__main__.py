@@ -1,0 +1,34 @@
+"""Fuzz one target with atheris, as in
+
+  python -m tests.fuzz arpa /tmp/fuzzing -max_total_time=600
+
+The folder keeps the corpus, the findings, and the kernels compiled with bounds checks. Other flags go to libFuzzer.
+"""
+
+import logging
+import os
+import sys
+from pathlib import Path
+
+import atheris
+
+if len(sys.argv) < 3:
+    sys.exit(__doc__)
+name, folder = sys.argv[1], Path(sys.argv[2]).absolute()
+os.environ.update(NUMBA_BOUNDSCHECK="1", NUMBA_CACHE_DIR=str(folder / "numba"), SEMDECODE_CACHE=str(folder / "cache"))
+logging.disable()
+
+from tests.fuzz.coverage import instrument_project  # noqa: E402
+from tests.fuzz.targets import TARGETS  # noqa: E402
+
+if name not in TARGETS:
+    sys.exit(f"the targets are {', '.join(TARGETS)}")
+corpus = folder / name
+corpus.mkdir(parents=True, exist_ok=True)
+for number, seed in enumerate(TARGETS[name].seeds):
+    (corpus / f"seed-{number}").write_bytes(seed)
+    TARGETS[name].run(seed)  # compiling must not count as a hang
+instrument_project()
+defaults = [f"-artifact_prefix={folder}/{name}-", "-timeout=60", "-rss_limit_mb=4096", "-print_final_stats=1"]
+atheris.Setup([sys.argv[0], str(corpus), *defaults, *sys.argv[3:]], TARGETS[name].run)
+atheris.Fuzz()
