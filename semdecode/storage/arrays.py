@@ -5,6 +5,7 @@ import mmap
 import os
 import sys
 from pathlib import Path
+from tokenize import TokenError
 from typing import Any, Self
 
 import numpy as np
@@ -12,6 +13,7 @@ from numpy.lib import format as npy
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from moses_wrappers.errors import UserError
+from moses_wrappers.files import reading
 
 _SMALLEST_MAPPED = 1 << 16  # each mapping holds a file descriptor
 _MAP_NORESERVE = 0x4000
@@ -87,7 +89,7 @@ def load_array(folder: Path, name: str) -> NDArray[Any]:
     """Map an array, copy-on-write: the file never changes, yet kernels see the type of an ordinary array."""
     path = _path(folder, name)
     try:
-        with path.open("rb") as file:
+        with reading(path), path.open("rb") as file:
             npy.read_magic(file)
             shape, fortran_order, dtype = npy.read_array_header_1_0(file)
             size, start = math.prod(shape) * dtype.itemsize, file.tell()
@@ -96,10 +98,8 @@ def load_array(folder: Path, name: str) -> NDArray[Any]:
             if size < _SMALLEST_MAPPED:
                 return np.frombuffer(bytearray(file.read()), dtype).reshape(shape)
             return np.frombuffer(_map_privately(file.fileno()), dtype, offset=start).reshape(shape)
-    except ValueError:
+    except (ValueError, TypeError, SyntaxError, TokenError):  # NumPy parses the header as Python
         raise UserError("the array is cut short or damaged; copy or make its folder again", path) from None
-    except OSError as error:
-        raise UserError(f"cannot be read: {error.strerror}", path) from None
 
 
 def _map_privately(descriptor: int) -> mmap.mmap:

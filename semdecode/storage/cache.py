@@ -14,21 +14,22 @@ import re
 import shutil
 import sys
 import tempfile
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import BinaryIO, NamedTuple
+from typing import Any, BinaryIO, NamedTuple
 
 from moses_wrappers.errors import UserError
 from semdecode.storage.atomic import atomic_folder
 from semdecode.storage.digests import content_digest, file_stamp, forget_digests
+from semdecode.storage.inventory import damaged_file, files_in, take_inventory
 from semdecode.storage.sizes import parse_size
 
 DEFAULT_SIZE = "20G"
 
 _MANIFEST = "cache-entry.json"
+_NOTES = "digests"
 _KEY = re.compile(r"[0-9a-f]{32}")
-_DIGESTS_KEPT = 1000
 _LEASES_KEPT = 32  # older entries have long been mapped, and a mapping outlives its file
 
 _leases: dict[Path, BinaryIO] = {}
@@ -53,26 +54,34 @@ def cached(source: Path, kind: str, build: Callable[[Path], None]) -> Path:
         folder = Path(tempfile.mkdtemp(dir=_temporary_folder()))
         build(folder)
         return folder
-    root = _writable_folder()
-    stamp = file_stamp(source)
-    digest = content_digest(source, root / "digests")
+    if not (root := _usable_folder()):
+        _warn_of_slow_start()
+        root = _temporary_folder()
+    stamp, notes = file_stamp(source), root / _NOTES
+    digest = content_digest(source, notes)
     folder = root / "entries" / hashlib.sha256(f"{digest} {kind}".encode()).hexdigest()[:32]
-    if _lease(folder):
+    if _lease(folder) and _is_sound(folder, notes):
         return folder
 
     from filelock import FileLock
 
     with FileLock(folder.with_suffix(".lock")):
-        if not _lease(folder):
+        if not (_lease(folder) and _is_sound(folder, notes)):
             _release(folder)
-            with atomic_folder(folder, replace=True) as fresh:
+            with _new_entry(folder, root) as fresh:
                 build(fresh)
-                if file_stamp(source) != stamp or content_digest(source, root / "digests") != digest:
+                if file_stamp(source) != stamp or content_digest(source, notes) != digest:
                     raise UserError("changed while it was being read; try again once it is complete", source)
                 _write_manifest(fresh, source, kind)
             _lease(folder)
     _shrink(root, limit)
     return folder
+
+
+def notes_folder() -> Path | None:
+    """Where checksums of files outside the cache can be remembered, if anywhere."""
+    root = _usable_folder()
+    return root and root / _NOTES
 
 
 def cache_folder() -> Path:
@@ -96,19 +105,18 @@ def clear() -> int:
     """Remove every entry that no other process is using, and return the bytes freed."""
     for folder in list(_leases):
         _release(folder)
-    forget_digests(cache_folder() / "digests", keep=0)
+    forget_digests(cache_folder() / _NOTES, keep=0)
     return _shrink(cache_folder(), -1)
 
 
-def _writable_folder() -> Path:
+def _usable_folder() -> Path | None:
     with suppress(OSError, RuntimeError):  # the latter: no home folder
         root = cache_folder()
-        for folder in (root, root / "entries", root / "digests"):
+        for folder in (root, root / "entries", root / _NOTES):
             folder.mkdir(0o700, parents=True, exist_ok=True)
         if root.is_absolute() and os.access(root / "entries", os.W_OK):
             return root
-    _warn_of_slow_start()
-    return _temporary_folder()
+    return None
 
 
 @functools.cache
@@ -121,22 +129,36 @@ def _temporary_folder() -> Path:
     root = Path(tempfile.mkdtemp(prefix="semdecode-"))
     atexit.register(shutil.rmtree, root, ignore_errors=True)
     (root / "entries").mkdir()
-    (root / "digests").mkdir()
+    (root / _NOTES).mkdir()
     return root
 
 
-def _file_sizes(folder: Path) -> dict[str, int]:
-    files = (path for path in folder.rglob("*") if path.is_file() and path.name != _MANIFEST)
-    return {path.relative_to(folder).as_posix(): path.stat().st_size for path in files}
+@contextmanager
+def _new_entry(folder: Path, root: Path) -> Iterator[Path]:
+    try:
+        with atomic_folder(folder, replace=True) as fresh:
+            yield fresh
+    except UserError as error:
+        if isinstance(error.__cause__, OSError):
+            remedy = "free some room, as with `semdecode cache clear`, or set SEMDECODE_CACHE to another folder"
+            raise UserError(f"{error.message}; {remedy}", root) from None
+        raise
 
 
 def _write_manifest(folder: Path, source: Path, kind: str) -> None:
-    manifest = {"source": str(source.absolute()), "kind": kind, "files": _file_sizes(folder)}
+    manifest = {"source": str(source.absolute()), "kind": kind, **take_inventory(folder)}
     (folder / _MANIFEST).write_text(json.dumps(manifest, indent=1), "utf-8")
 
 
+def _read_manifest(folder: Path) -> dict[str, Any]:
+    """Empty if it is absent or damaged."""
+    with suppress(OSError, ValueError, TypeError):
+        return dict(json.loads((folder / _MANIFEST).read_bytes()))
+    return {}
+
+
 def _lease(folder: Path) -> bool:
-    """Protect an entry from removal and mark it as used. False if it is absent or damaged."""
+    """Protect an entry from removal and mark it as used. False if it is absent."""
     try:
         manifest = (folder / _MANIFEST).open("rb")
         _lock(manifest, shared=True)
@@ -145,10 +167,14 @@ def _lease(folder: Path) -> bool:
         for oldest in list(_leases)[:-_LEASES_KEPT]:
             _release(oldest)
         os.utime(folder)
-        sizes = json.loads((folder / _MANIFEST).read_bytes())["files"]
-        return all((folder / name).stat().st_size == size for name, size in sizes.items())
-    except (OSError, ValueError, KeyError):
+    except OSError:
         return False
+    return True
+
+
+def _is_sound(folder: Path, notes: Path) -> bool:
+    manifest = _read_manifest(folder)
+    return "crc32" in manifest and not damaged_file(folder, manifest, notes)
 
 
 def _release(folder: Path) -> None:
@@ -171,18 +197,16 @@ def _entries(root: Path) -> list[Entry]:
     found = []
     for folder in (root / "entries").glob("*"):
         if _KEY.fullmatch(folder.name):
-            manifest = {}
-            with suppress(OSError, ValueError):  # damaged
-                manifest = json.loads((folder / _MANIFEST).read_bytes())
+            manifest = _read_manifest(folder)
             with suppress(OSError):  # just removed by another process
-                size, used = sum(_file_sizes(folder).values()), folder.stat().st_mtime
+                size = sum(file.stat().st_size for file in files_in(folder) if file.name != _MANIFEST)
+                used = folder.stat().st_mtime
                 found.append(Entry(folder, manifest.get("source", "?"), manifest.get("kind", "?"), size, used))
     return sorted(found, key=lambda entry: -entry.last_used)
 
 
 def _shrink(root: Path, limit: int) -> int:
     """Remove the least recently used entries beyond `limit` bytes, and what killed processes left."""
-    forget_digests(root / "digests", keep=_DIGESTS_KEPT)
     present = _entries(root)
     excess, freed = sum(entry.size for entry in present) - limit, 0
     for entry in reversed(present):

@@ -96,8 +96,12 @@ def test_an_edit_during_conversion_is_refused(source):
     assert kinds() == []
 
 
+def overwrite(path):
+    path.write_bytes(b"1".ljust(path.stat().st_size))
+
+
 @pytest.mark.parametrize("name", ["copy", "cache-entry.json"])
-@pytest.mark.parametrize("damage", [os.remove, lambda path: os.truncate(path, 1)])
+@pytest.mark.parametrize("damage", [os.remove, lambda path: os.truncate(path, 1), overwrite])
 def test_a_damaged_entry_is_rebuilt(source, name, damage):
     damage(convert(source).with_name(name))
     builds = []
