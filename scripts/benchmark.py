@@ -9,34 +9,31 @@ A speed is words per CPU second of one process, from its first translation to it
 """
 
 import argparse
-import gzip
-import os
-import re
 import statistics
-import subprocess
-import sys
 import tempfile
-import threading
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import IO, cast
 
 import sacrebleu
 from matplotlib.figure import Figure
+from measuring import (
+    OURS,
+    Arguments,
+    absolute_ini,
+    as_bytes,
+    checkpoints,
+    cube,
+    print_head,
+    print_row,
+    probing_ini,
+    read_lines,
+    run,
+)
 
-OURS = [sys.executable, "-m", "semdecode"]
-Arguments = Sequence[object]
 REPEAT_SECONDS = 5
 SAME_SCORE = 2e-3  # Moses prints six digits
-
-
-@dataclass(frozen=True)
-class Usage:
-    wall: float
-    megabytes: float
-    lines: list[str]
 
 
 @dataclass(frozen=True)
@@ -50,51 +47,12 @@ class Result:
         return statistics.fmean(self.scores)
 
 
-def run(command: Arguments, lines: Sequence[str] = (), **environment: str) -> Usage:
-    with tempfile.TemporaryFile() as stdin, tempfile.TemporaryFile() as stdout, tempfile.TemporaryFile() as stderr:
-        stdin.write(as_bytes(lines))
-        stdin.seek(0)
-        start = time.perf_counter()
-        arguments = list(map(str, command))
-        child = subprocess.Popen(arguments, stdin=stdin, stdout=stdout, stderr=stderr, env=os.environ | environment)
-        _, status, usage = os.wait4(child.pid, 0)
-        wall = time.perf_counter() - start
-        stdout.seek(0)
-        stderr.seek(0)
-        if status:
-            sys.exit(f"{' '.join(arguments)} failed:\n{stderr.read().decode(errors='replace')[-1000:]}")
-        return Usage(wall, usage.ru_maxrss / 1024, read_lines(stdout.read()))
-
-
-def as_bytes(lines: Sequence[str]) -> bytes:
-    return "".join(line + "\n" for line in lines).encode()
-
-
-def read_lines(data: bytes) -> list[str]:
-    return data.decode().split("\n")[:-1]
-
-
 def decode_once(command: Arguments, lines: Sequence[str]) -> Result:
     """Time a decoder from its first answer to its last, so that neither loading nor exiting counts."""
-    pipe = subprocess.PIPE
-    with subprocess.Popen(list(map(str, command)), stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL) as child:
-        stdin, stdout = cast(IO[bytes], child.stdin), cast(IO[bytes], child.stdout)
-        cpu_clock = ~child.pid << 3 | 2  # what clock_getcpuclockid gives on Linux
-        answers, times = [], []
-
-        def send(part: Sequence[str]) -> None:
-            stdin.write(as_bytes(part))
-            stdin.flush()
-
-        for part in (lines[:1], lines[1:]):
-            threading.Thread(target=send, args=[part], daemon=True).start()
-            answers += [stdout.readline().decode() for _ in part]
-            times.append(time.clock_gettime(cpu_clock))
-    if child.returncode:
-        sys.exit(f"{' '.join(map(str, command))} failed")
-    scores, _, texts = zip(*(answer.partition(" ") for answer in answers), strict=True)
+    (start, first), (stop, others) = checkpoints(command, lines, [1, len(lines)])
+    scores, _, texts = zip(*(answer.partition(" ") for answer in first + others), strict=True)
     words = sum(len(line.split()) for line in lines[1:])
-    return Result(words / (times[1] - times[0]), list(map(float, scores)), list(texts))
+    return Result(words / (stop - start), list(map(float, scores)), list(texts))
 
 
 def measure(decoder: Arguments, flags: Arguments, lines: Sequence[str]) -> Result:
@@ -104,20 +62,6 @@ def measure(decoder: Arguments, flags: Arguments, lines: Sequence[str]) -> Resul
     while len(results) % 2 == 0 or time.monotonic() < deadline:
         results.append(decode_once([*decoder, *flags, "-output-hypo-score"], lines))
     return sorted(results, key=lambda result: result.speed)[len(results) // 2]
-
-
-def cube(pop_limit: int) -> Arguments:
-    return ["-search-algorithm", 1, "-cube-pruning-pop-limit", pop_limit]
-
-
-def print_row(*cells: object) -> None:
-    print("| " + " | ".join(map(str, cells)) + " |", flush=True)
-
-
-def print_head(*cells: str) -> None:
-    print()
-    print_row(*cells)
-    print_row(*["---"] * len(cells))
 
 
 def comparison(ours: Result, peer: Result) -> list[str]:
@@ -132,28 +76,16 @@ class Benchmark:
         self.model, self.bin, self.out = model, moses_bin, out
         self.input = read_lines((model / "input.es").read_bytes())
         self.references = read_lines((model / "reference.en").read_bytes())
-        ini = re.sub(r"path=(\S+)", lambda found: f"path={model / found[1]}", (model / "moses.ini").read_text())
-        binary_ini = ini.replace(str(model / "lm.arpa.gz"), str(out / "lm.probing"))
+        if not (out / "lm.probing").exists():
+            run([moses_bin / "build_binary", model / "lm.arpa.gz", out / "lm.probing"])
+        binary_ini = absolute_ini(model).replace(str(model / "lm.arpa.gz"), str(out / "lm.probing"))
         (out / "binary-lm.ini").write_text(binary_ini)
-        (out / "moses2.ini").write_text(self._convert_for_moses2(binary_ini))
+        (out / "moses2.ini").write_text(probing_ini(binary_ini, moses_bin, out))
         self.ours = [*OURS, "-f", model / "moses.ini"]
         self.ours_with_binary = [*OURS, "-f", out / "binary-lm.ini"]
         self.moses = [moses_bin / "moses", "-v", 0, "-f", out / "binary-lm.ini"]
         self.moses2 = [moses_bin / "moses2", "-f", out / "moses2.ini"]
         run(self.ours, self.input[:1])
-
-    def _convert_for_moses2(self, ini: str) -> str:
-        """Its best form: a binary LM, and a ProbingPT table that holds the reordering scores."""
-        phrases, reordering, table = self.model / "phrase-table.gz", self.model / "reordering-table.gz", self.out / "pt"
-        if not (table / "config").exists():
-            run([self.bin / "build_binary", self.model / "lm.arpa.gz", self.out / "lm.probing"])
-            with gzip.open(phrases) as rows, gzip.open(reordering) as more, (self.out / "pt.txt").open("wb") as joined:
-                for row, other in zip(rows, more, strict=True):
-                    joined.write(b"%b {{LexRO %b}}\n" % (row.rstrip(), other.split(b"|||")[2].strip()))
-            options = ["--num-scores", 4, "--num-lex-scores", 6, "--log-prob", "--output-dir", table]
-            run([self.bin / "CreateProbingPT", "--input-pt", self.out / "pt.txt", *options])
-        ini = ini.replace("PhraseDictionaryMemory", "ProbingPT").replace(str(phrases), str(table))
-        return ini.replace(f"path={reordering}", "property-index=0")
 
     def phrase(self) -> None:
         print_head("Search", "semdecode", "Moses2", "Ratio", "Sentences below / above Moses2", "BLEU")
