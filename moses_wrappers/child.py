@@ -13,11 +13,13 @@ from typing import Any
 
 from moses_wrappers.errors import UserError
 from moses_wrappers.feature_lines import locate
+from moses_wrappers.files import original_bytes
 from moses_wrappers.ini_writer import Sections, edited_ini
 from moses_wrappers.settings import Value
 
 TIMEOUT_VARIABLE = "SEMDECODE_MOSES_TIMEOUT"
 DEFAULT_TIMEOUT = 1800  # seconds without an answer; it must cover loading a large model
+LOG_LINES_SHOWN = 3
 
 # The guard reads a pipe that only we hold, so it wakes when we end in any way, even by SIGKILL.
 _GUARD = 'read line; rm -rf "$0"; kill -s KILL 0'
@@ -39,6 +41,7 @@ class Child:
     def __init__(self, program: str) -> None:
         self.program = program
         self.folder = Path(tempfile.mkdtemp(prefix="semdecode-moses-"))
+        self.log = self.folder / "log"  # for the caller to send stderr to
         guard = subprocess.Popen(
             ["/bin/sh", "-c", _GUARD, self.folder],
             stdin=subprocess.PIPE,
@@ -54,7 +57,7 @@ class Child:
         link = self.folder / "model"  # which also serves if the folder's name holds a blank
         link.symlink_to(ini.absolute().parent)
         text = edited_ini(ini, replaced, lambda p: p if locate(p, ini) == Path(p).absolute() else f"{link}/{p}")
-        data = text.encode(errors="surrogateescape")
+        data = original_bytes(text)
         if data == ini.read_bytes():
             return ini
         copy = self.folder / "moses.ini"
@@ -65,6 +68,14 @@ class Child:
         process = subprocess.Popen([self.program, *arguments], process_group=self._processes[0].pid, **streams)
         self._processes.append(process)
         return process
+
+    def last_words(self) -> str:
+        """The end of the log, for a message."""
+        with suppress(OSError), self.log.open("rb") as log:
+            log.seek(max(log.seek(0, os.SEEK_END) - 1000, 0))
+            if lines := [line.strip() for line in log.read().decode(errors="replace").splitlines() if line.strip()]:
+                return "; it last said: " + " / ".join(lines[-LOG_LINES_SHOWN:])
+        return ""
 
     def death(self, status: int, detail: str = "") -> UserError:
         how = f"was killed by signal {-status} ({signal.strsignal(-status)})" if status < 0 else f"exited with {status}"

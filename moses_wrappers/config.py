@@ -164,7 +164,7 @@ def _decoding_paths(settings: Settings, table_count: int) -> tuple[DecodingPath,
 
 
 def _check_input_type(settings: Settings, kind: InputType, model: ModelSpec, algorithm: Algorithm) -> None:
-    if kind in (InputType.CONFUSION_NETWORK, InputType.LATTICE):
+    if kind.is_graph:
         value = settings.value("inputtype", kind)
         if algorithm == Algorithm.CHART:
             raise value.error("lattices and confusion networks need phrase-based search")

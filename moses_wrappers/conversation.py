@@ -12,8 +12,6 @@ from typing import IO, NamedTuple
 from moses_wrappers.child import Child, answer_timeout
 from moses_wrappers.errors import UserError
 
-LOG_LINES_SHOWN = 3
-
 
 class Answer(NamedTuple):
     entries: list[str]
@@ -41,7 +39,7 @@ class Conversation:
         flags += ["-output-unknowns", f"/dev/fd/{ends[-1]}"] * lists_unknowns
         self._readers = [open(start, encoding="utf-8", errors="replace", newline="\n") for start, _ in pipes]  # noqa: PTH123, SIM115
         try:
-            with (child.folder / "log").open("wb") as log:
+            with child.log.open("wb") as log:
                 self._process = child.start(
                     [*arguments, *flags], stdin=subprocess.PIPE, stdout=subprocess.DEVNULL, stderr=log, pass_fds=ends
                 )
@@ -104,7 +102,7 @@ class Conversation:
         try:
             self._collect(self._readers[0], self._readers[1] if len(self._readers) > 1 else None)
             with suppress(subprocess.TimeoutExpired):
-                self.close(self._child.death(self._process.wait(self._timeout), last_words(self._child)))
+                self.close(self._child.death(self._process.wait(self._timeout), self._child.last_words()))
             self.close(self._child.hang(self._timeout))
         except ValueError:
             self.close(UserError("the decoder wrote something other than an n-best list", self._child.program))
@@ -123,12 +121,3 @@ class Conversation:
                         answer.set_result(Answer(entries, words))
                 current, entries = current + 1, []
             entries.append(line.rstrip("\n"))
-
-
-def last_words(child: Child) -> str:
-    """The end of the child's log, for a message."""
-    with suppress(OSError), (child.folder / "log").open("rb") as log:
-        log.seek(max(log.seek(0, os.SEEK_END) - 1000, 0))
-        if lines := [line.strip() for line in log.read().decode(errors="replace").splitlines() if line.strip()]:
-            return "; it last said: " + " / ".join(lines[-LOG_LINES_SHOWN:])
-    return ""

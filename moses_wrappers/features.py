@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 from pathlib import Path
-from typing import Literal, TypeVar
+from typing import TypeVar, get_args
 
 from moses_wrappers.feature_lines import BINARY_SUFFIXES, FeatureLine, locate, stored_as
 from moses_wrappers.model import (
@@ -14,6 +14,7 @@ from moses_wrappers.model import (
     LexicalReordering,
     PhrasePenalty,
     PhraseTable,
+    ReorderingClasses,
     UnknownWordPenalty,
     WordPenalty,
 )
@@ -34,7 +35,7 @@ DESCRIPTIONS = {
     "SRILM": "the feature SRILM (for an ARPA file, -feature-name-overwrite 'SRILM KENLM' reads it as KENLM)",
     "IRSTLM": "the feature IRSTLM (for an ARPA file, -feature-name-overwrite 'IRSTLM KENLM' reads it as KENLM)",
 }
-CLASSES: tuple[Literal["msd", "mslr", "monotonicity", "leftright"], ...] = ("msd", "mslr", "monotonicity", "leftright")
+CLASSES: tuple[ReorderingClasses, ...] = get_args(ReorderingClasses)
 DIRECTIONS = ("backward", "unidirectional", "forward", "bidirectional")
 REORDERING_PARTS = ("wbe", "phrase", "hier", *CLASSES, *DIRECTIONS, "fe", "f", "allff", "collapseff")
 

@@ -61,7 +61,7 @@ def weight_sections(settings: Settings, weights: Weights) -> dict[str, list[str]
 def edited_ini(ini: Path, replaced: Sections, relocate: Callable[[str], str]) -> str:
     """The text of an ini with some sections replaced, or removed if given no lines, and each model path mapped."""
     kept, section = [], ""
-    for line in read_text(ini).replace("\r\n", "\n").removesuffix("\n").split("\n"):
+    for line in read_text(ini).removesuffix("\n").split("\n"):
         if line.lstrip().startswith("["):
             section = line.lstrip()[1:].partition("]")[0]
             kept += [line] * (section not in replaced)

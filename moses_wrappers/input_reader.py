@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from moses_wrappers.errors import UnsupportedError, UserError
 from moses_wrappers.io_options import InputOptions, InputType
-from moses_wrappers.lattices import confusion_networks, read_confusion_network, read_lattice
+from moses_wrappers.lattices import read_confusion_network, read_lattice
 from moses_wrappers.markup import MarkupError, read_markup
 from moses_wrappers.model import InputFeature, ModelSpec
 from moses_wrappers.search_options import SearchOptions
@@ -23,7 +23,12 @@ _log = logging.getLogger(__name__)
 
 def numbered_inputs(lines: Iterable[str], kind: InputType) -> Iterator[tuple[int, str]]:
     """The text of each sentence in an input file, with the number of its first line."""
-    return confusion_networks(lines) if kind == InputType.CONFUSION_NETWORK else enumerate(lines, 1)
+    return _confusion_networks(lines) if kind == InputType.CONFUSION_NETWORK else enumerate(lines, 1)
+
+
+def check_length(text: str, name: str | None = None, number: int | None = None) -> None:
+    if len(text) > MAX_CHARACTERS:
+        raise UserError(f"the line has more than {MAX_CHARACTERS} characters; give one sentence a line", name, number)
 
 
 class InputReader:
@@ -34,18 +39,16 @@ class InputReader:
         self.name = name  # of the input, for messages
         self._features = model.of_type(InputFeature)
         self._max_phrase_length = search.max_phrase_length
-        self._is_text = options.kind in (InputType.TEXT, InputType.TREE)
         self._has_markup = options.xml_mode != "pass-through"
 
     def read(self, line: str, number: int) -> Source:
         """Raises UserError without file and line. The number is for the warning about malformed markup."""
-        if len(line) > MAX_CHARACTERS:
-            raise UserError(f"the line has more than {MAX_CHARACTERS} characters; give one sentence a line")
+        check_length(line)
         line = line.strip(" \t\r\n")
-        source = self._sentence(line, number) if self._is_text else self._graph(line)
+        source = self._graph(line) if self.options.kind.is_graph else self._sentence(line, number)
         size = source.arcs[-1].stop if source.arcs else len(source.words)
         if size > MAX_POSITIONS:
-            raise UserError(f"the input is {size} words long, but the limit is {MAX_POSITIONS}; split it")
+            raise UserError(f"the input is longer than the limit of {MAX_POSITIONS} words; split it")
         return source
 
     def _sentence(self, line: str, number: int) -> Source:
@@ -55,7 +58,7 @@ class InputReader:
             raise UnsupportedError("syntax trees in the input")
         if self._has_markup and options.xml_brackets[0] in line:
             try:
-                source = read_markup(line, options)
+                source = read_markup(line, options, MAX_POSITIONS)
             except MarkupError as error:
                 _log.warning("%s; the line is read as plain words", UserError(error.message, self.name, number))
                 source = self._plain(line)
@@ -76,6 +79,21 @@ class InputReader:
             source = read_confusion_network(text, self._features[0])
         source.words = first_factors(list(source.words), self.options.factor_delimiter)
         return source
+
+
+def _confusion_networks(lines: Iterable[str]) -> Iterator[tuple[int, str]]:
+    """Join the lines up to each blank one. Of a network that is too long, just enough is kept to refuse it."""
+    columns: list[str] = []
+    first, size = 1, 0
+    for number, line in enumerate(lines, 1):
+        if not line.strip(" \t"):
+            yield first, "\n".join(columns)
+            columns, first, size = [], number + 1, 0
+        elif size <= MAX_CHARACTERS:
+            columns.append(line)
+            size += len(line)
+    if columns:
+        yield first, "\n".join(columns)
 
 
 def _unwrapped(line: str) -> str:

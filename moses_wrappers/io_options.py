@@ -20,6 +20,15 @@ class InputType(IntEnum):
     LATTICE = 2
     TREE = 3
 
+    @property
+    def is_graph(self) -> bool:
+        return self in (InputType.CONFUSION_NETWORK, InputType.LATTICE)
+
+    @property
+    def ending(self) -> str:
+        """What follows each input in a file."""
+        return "\n\n" if self == InputType.CONFUSION_NETWORK else "\n"
+
 
 @dataclass(frozen=True, kw_only=True)
 class InputOptions:
@@ -51,11 +60,15 @@ class OutputOptions:
     mbr_scale: float = 1.0
 
 
+def read_input_type(settings: Settings) -> InputType:
+    return InputType(settings.value("inputtype", 0).integer(0, max(InputType)))
+
+
 def read_input_options(settings: Settings) -> InputOptions:
     left, right = settings.value("xml-brackets", "< >").fields("OPENING CLOSING")
     delimiter = settings.value("factor-delimiter", "|").text
     return InputOptions(
-        kind=InputType(settings.value("inputtype", 0).integer(0, max(InputType))),
+        kind=read_input_type(settings),
         xml_mode=cast(XmlMode, settings.value("xml-input", "pass-through").choice(get_args(XmlMode))),
         xml_brackets=(left.text, right.text),
         monotone_at_punctuation=settings.switch("monotone-at-punctuation"),

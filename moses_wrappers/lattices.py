@@ -1,12 +1,12 @@
 """Lattices and confusion networks as decoder input."""
 
 import math
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Sequence
 
 from moses_wrappers.errors import UserError
 from moses_wrappers.model import InputFeature
 from moses_wrappers.plf import MAX_ARCS, PlfArc, parse_plf
-from moses_wrappers.scores import floored_log
+from moses_wrappers.scores import floored_log, number_or_nan
 from moses_wrappers.source import Arc, Source
 from moses_wrappers.tokens import check_line, split_words
 
@@ -50,7 +50,7 @@ def read_confusion_network(text: str, feature: InputFeature) -> Source:
         fields = split_words(column)
         if len(words) + len(fields) // width > MAX_ARCS:
             raise UserError(f"the confusion network has more than {MAX_ARCS} words; is a blank line missing?")
-        numbers = [_number(field) for index, field in enumerate(fields) if index % width]
+        numbers = [number_or_nan(field) for index, field in enumerate(fields) if index % width]
         if not fields or len(fields) % width or any(map(math.isnan, numbers)):
             form = "word" + " probability" * (width - 1)
             raise UserError(f"column {start + 1} of this confusion network is not of the form '{form} ...'")
@@ -59,27 +59,6 @@ def read_confusion_network(text: str, feature: InputFeature) -> Source:
             words.append(word)
             arcs.append(Arc(start, start + 1, _values(word, probabilities, feature)))
     return Source(words, "confusion-network", arcs) if words else Source(words)
-
-
-def confusion_networks(lines: Iterable[str]) -> Iterator[tuple[int, str]]:
-    """Join the lines up to each blank one, and give the number of the first."""
-    columns: list[str] = []
-    first = 1
-    for number, line in enumerate(lines, 1):
-        if line.strip(" \t"):
-            columns.append(line)
-        else:
-            yield first, "\n".join(columns)
-            columns, first = [], number + 1
-    if columns:
-        yield first, "\n".join(columns)
-
-
-def _number(field: str) -> float:
-    try:
-        return float(field)
-    except ValueError:
-        return math.nan
 
 
 def _probability_count(feature: InputFeature) -> int:

@@ -5,11 +5,12 @@ import re
 
 from moses_wrappers.errors import UnsupportedError, UserError
 from moses_wrappers.io_options import InputOptions
-from moses_wrappers.scores import floored_log
+from moses_wrappers.scores import floored_log, number_or_nan
 from moses_wrappers.source import ForcedTranslation, Source
 from moses_wrappers.tokens import first_factors, split_words
 
 MAX_TAGS = 10_000
+MAX_FORCED_TRANSLATIONS = 100_000
 
 _SPAN = re.compile(r"([0-9]{1,9})(?:-([0-9]{1,9}))?")
 _TAGS_WITHOUT_EFFECT = ("ne", "coord")  # they serve options and features that are refused
@@ -20,13 +21,17 @@ class MarkupError(UserError):
     """Malformed markup, on which Moses decodes the line as plain words."""
 
 
-def read_markup(line: str, options: InputOptions) -> Source:
+def read_markup(line: str, options: InputOptions, most_words: int) -> Source:
+    """A line of more than `most_words` comes back as words alone, for the caller to refuse."""
     left, right = map(re.escape, options.xml_brackets)
-    pieces = re.split(rf"{left}([/A-Za-z].*?)({right}|$)", line)  # text, then tag, bracket and text again and again
+    tags = re.compile(rf"{left}([/A-Za-z].*?)({right}|$)")
+    pieces = tags.split(line, MAX_TAGS + 1)  # text, then tag, bracket and text again and again
     if len(pieces) // 3 > MAX_TAGS:
         raise UserError(f"the line has more than {MAX_TAGS} tags; split it into sentences")
     texts = [split_words(text) for text in pieces[::3]]
     markup = _Markup(first_factors([word for text in texts for word in text], options.factor_delimiter), options)
+    if len(markup.words) > most_words:
+        return Source(markup.words)
     position = 0
     for text, tag, bracket in zip(texts, pieces[1::3], pieces[2::3], strict=False):
         position += len(text)
@@ -82,6 +87,8 @@ class _Markup:
         probabilities = _alternatives(attributes, "prob") or ["1"] * len(texts)
         if len(probabilities) != len(texts):
             raise MarkupError(f"a tag has {len(texts)} translations but {len(probabilities)} probabilities")
+        if len(self.forced) + len(texts) > MAX_FORCED_TRANSLATIONS:
+            raise UserError(f"the line's tags give more than {MAX_FORCED_TRANSLATIONS} translations; give fewer")
         for text, probability in zip(texts, probabilities, strict=True):
             words = list(filter(None, first_factors(split_words(text), self.options.factor_delimiter)))
             self.forced.append(ForcedTranslation(start, stop, words, _score(probability)))
@@ -97,7 +104,8 @@ class _Markup:
 
 
 def _attribute(attributes: str, name: str) -> str:
-    found = re.search(rf'{name}="((?:\\"|[^"])*)"', attributes)
+    """The value runs to the first quotation mark that has no backslash before it, or else to the last."""
+    found = re.search(rf'{name}="(.*?(?<!\\)|.*)"', attributes)
     return found[1] if found else ""
 
 
@@ -107,10 +115,6 @@ def _alternatives(attributes: str, name: str) -> list[str]:
 
 
 def _score(text: str) -> float:
-    try:
-        probability = float(text)
-    except ValueError:
-        probability = math.nan
-    if not 0 <= probability < math.inf:
+    if not 0 <= (probability := number_or_nan(text)) < math.inf:
         raise MarkupError(f'prob="{text}" is not a probability')
     return floored_log(probability)

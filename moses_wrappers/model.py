@@ -8,6 +8,15 @@ from typing import Literal, TypeAlias, TypeVar
 Weights: TypeAlias = Mapping[str, Sequence[float]]
 """A weight for every value of every feature, by feature name."""
 
+ReorderingClasses: TypeAlias = Literal["msd", "mslr", "monotonicity", "leftright"]
+CLASS_OF_DIRECTION: Mapping[str, tuple[int, int, int, int]] = {
+    "msd": (0, 1, 2, 2),
+    "mslr": (0, 1, 2, 3),
+    "monotonicity": (0, 1, 1, 1),
+    "leftright": (0, 1, 1, 0),
+}
+"""The classes of a monotone step, a swap, a jump to the left and a jump to the right, as a table orders its columns."""
+
 
 @dataclass(frozen=True, kw_only=True)
 class Feature:
@@ -45,7 +54,7 @@ class PhraseTable(Feature):
 class LexicalReordering(Feature):
     path: Path
     hierarchical: bool = False
-    classes: Literal["msd", "mslr", "monotonicity", "leftright"] = "msd"
+    classes: ReorderingClasses = "msd"
     backward: bool = True
     forward: bool = True
     has_target: bool = True  # the table has a target column
@@ -54,7 +63,7 @@ class LexicalReordering(Feature):
 
     @property
     def class_count(self) -> int:
-        return {"msd": 3, "mslr": 4}.get(self.classes, 2)
+        return len(set(CLASS_OF_DIRECTION[self.classes]))
 
     @property
     def columns(self) -> int:

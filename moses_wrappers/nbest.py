@@ -1,8 +1,8 @@
 """The result of decoding one sentence, from either engine."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import NamedTuple, overload
 
 import numpy as np
 from numpy.typing import NDArray
@@ -28,6 +28,25 @@ class Derivation(NamedTuple):
     copied: Sequence[int]  # the target positions that hold unknown source words
 
 
+class Derivations(Sequence[Derivation]):
+    """Few callers want derivations, so each is worked out from its rank when it is read."""
+
+    def __init__(self, count: int, read: Callable[[int], Derivation]) -> None:
+        self._ranks = range(count)
+        self._read = read
+
+    def __len__(self) -> int:
+        return len(self._ranks)
+
+    @overload
+    def __getitem__(self, index: int) -> Derivation: ...
+    @overload
+    def __getitem__(self, index: slice) -> Sequence[Derivation]: ...
+    def __getitem__(self, index: int | slice) -> Derivation | Sequence[Derivation]:
+        chosen = self._ranks[index]
+        return list(map(self._read, chosen)) if isinstance(chosen, range) else self._read(chosen)
+
+
 @dataclass(slots=True)
 class NBest:
     """Translations, best first. There are none if no derivation covers the input."""
@@ -35,7 +54,7 @@ class NBest:
     texts: list[str]  # target words joined by single blanks
     scores: list[float]
     features: NDArray[np.float64]  # a row per translation, a column per value of ModelSpec.features
-    derivations: Sequence[Derivation]  # worked out when read
+    derivations: Sequence[Derivation]
     unknown_words: Sequence[str]  # every source word that was given an unknown-word option
 
 

@@ -1,14 +1,14 @@
 """Read the n-best lists of moses, moses_chart and moses2."""
 
+import math
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby, pairwise
-from typing import overload
 
 import numpy as np
 
 from moses_wrappers.errors import UserError
 from moses_wrappers.model import Feature
-from moses_wrappers.nbest import Derivation, NBest, Phrase, tuneable_columns
+from moses_wrappers.nbest import Derivation, Derivations, NBest, Phrase, tuneable_columns
 from moses_wrappers.tokens import split_words
 
 SEPARATOR = " |||"
@@ -36,7 +36,7 @@ class NBestParser:
         """Each sentence's id and list. A sentence without a translation has no lines, and so is left out."""
         for identifier, group in groupby(enumerate(lines, 1), key=lambda item: item[1].partition(SEPARATOR)[0]):
             numbers, entries = zip(*group, strict=True)
-            if not identifier.isdecimal():
+            if not (identifier.isdecimal() and len(identifier) < 20):
                 raise UserError("expected 'id ||| words ||| values ||| score'", name, numbers[0])
             yield int(identifier), self.parse(entries, name, numbers[0])
 
@@ -49,13 +49,21 @@ class NBestParser:
                 _, text, values, score, *rest = entry.split(SEPARATOR)
                 columns, numbers = self._values(values.split())
                 features[rank, columns] = numbers
-                scores.append(float(score))
+                scores.append(_number(score))
             except ValueError:
                 message = f"not an n-best entry with the features {' '.join(self._columns)}: {entry[:200]!r}"
                 raise UserError(message, name, first_line + rank) from None
             details.append((text, rest))
             texts.append((text.replace(f" {self.unknown_mark}", " ") if self.unknown_mark else text).strip(" "))
-        return NBest(texts, scores, features, _Derivations(details, self), ())
+
+        def derivation(rank: int) -> Derivation:
+            try:
+                return self._derivation(*details[rank])
+            except ValueError:
+                message = f"expected spans such as 0-1=0 or links such as 0-0 after the score: {entries[rank][:200]!r}"
+                raise UserError(message, name, first_line + rank) from None
+
+        return NBest(texts, scores, features, Derivations(len(texts), derivation), ())
 
     def _values(self, fields: list[str]) -> tuple[list[int], list[float]]:
         labels = [index for index, field in enumerate(fields) if field[-1] == "="]
@@ -66,33 +74,22 @@ class NBestParser:
                 numbers += fields[start + 1 : stop]
         if not len(columns) == len(numbers) == len(self._all_columns):
             raise ValueError("the number of values differs from the model's")
-        return columns, list(map(float, numbers))
+        return columns, list(map(_number, numbers))
 
-
-class _Derivations(Sequence[Derivation]):
-    """What the segmentation and alignment fields tell, where a list has them."""
-
-    def __init__(self, details: list[tuple[str, list[str]]], parser: NBestParser) -> None:
-        self._details = details
-        self._parser = parser
-
-    def __len__(self) -> int:
-        return len(self._details)
-
-    @overload
-    def __getitem__(self, index: int) -> Derivation: ...
-    @overload
-    def __getitem__(self, index: slice) -> Sequence[Derivation]: ...
-    def __getitem__(self, index: int | slice) -> Derivation | Sequence[Derivation]:
-        if isinstance(index, slice):
-            return _Derivations(self._details[index], self._parser)
-        text, fields = self._details[index]
-        words, items, mark = split_words(text), " ".join(fields).split(), self._parser.unknown_mark
+    def _derivation(self, text: str, fields: list[str]) -> Derivation:
+        """What the segmentation and alignment fields tell, where a list has them."""
+        words, items, mark = split_words(text), " ".join(fields).split(), self.unknown_mark
         links = [_first_and_last(item) for item in items if "=" not in item]
-        if self._parser.chart:
+        if self.chart:
             links = [(source - 1, target - 1) for source, target in links if 0 < target <= len(words)]
         copied = [position for position, word in enumerate(words) if mark and word.startswith(mark)]
         return Derivation(_phrases([item.split("=") for item in items if "=" in item], len(words)), links, copied)
+
+
+def _number(text: str) -> float:
+    if math.isnan(number := float(text)):
+        raise ValueError("a score cannot be NaN")
+    return number
 
 
 def _phrases(spans: list[list[str]], length: int) -> list[Phrase]:

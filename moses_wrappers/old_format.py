@@ -4,6 +4,7 @@ import math
 from collections import Counter
 
 from moses_wrappers.flags import OLD_FORMAT
+from moses_wrappers.search_options import asks_for_chart
 from moses_wrappers.settings import Settings, Value
 
 TABLE_TYPES = {
@@ -34,7 +35,7 @@ class _Conversion:
         self.header = header
         self.counts: Counter[str] = Counter()
         self.unused = {name: list(settings.lines(name)) for name in OLD_FORMAT if name.startswith("weight-")}
-        self.chart = settings.value("search-algorithm", 0).text not in ("0", "1")
+        self.chart = asks_for_chart(settings)
         self.scale = 1 / math.log(10) if self.chart else 1.0  # the old chart decoder worked in log10
 
     def run(self) -> None:

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from itertools import accumulate
 
 from moses_wrappers.io_options import OutputOptions, is_stdout
+from moses_wrappers.links import format_links
 from moses_wrappers.model import Feature
 from moses_wrappers.nbest import Derivation, NBest, tuneable_columns
 
@@ -131,4 +132,4 @@ def _span(start: int, stop: int) -> str:
 
 
 def _pairs(links: Iterable[tuple[int, int]]) -> str:
-    return "".join(f"{source}-{target} " for source, target in links)
+    return f"{text} " if (text := format_links(links)) else ""

@@ -63,8 +63,10 @@ class _Parser:
     def sequence(self, item: Callable[[], T]) -> list[T]:
         if not self.skip(_OPEN):
             raise self.expected("'('")
-        items = []
+        items: list[T] = []
         while not self.skip(_CLOSE):
+            if len(items) > MAX_ARCS:
+                raise UserError(f"the lattice has more than {MAX_ARCS} nodes; split it")
             items.append(item())
             if not self.skip(_COMMA) and not _CLOSE.match(self.text, self.at):
                 raise self.expected("',' or ')'")

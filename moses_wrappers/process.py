@@ -11,17 +11,19 @@ from pathlib import Path
 
 from moses_wrappers.child import Child, answer_timeout, find_program
 from moses_wrappers.config import read_config
-from moses_wrappers.conversation import Conversation, last_words
+from moses_wrappers.conversation import Conversation
 from moses_wrappers.errors import UserError
 from moses_wrappers.feature_lines import read_feature_lines
 from moses_wrappers.flags import parse_arguments
 from moses_wrappers.ini_writer import weight_sections
-from moses_wrappers.io_options import InputType
+from moses_wrappers.input_reader import check_length
+from moses_wrappers.io_options import InputType, read_input_type
 from moses_wrappers.model import Feature, Weights
 from moses_wrappers.nbest import NBest, check_nbest_size, no_translation
 from moses_wrappers.nbest_text import NBestParser
 from moses_wrappers.old_format import modernise
 from moses_wrappers.plf import parse_plf
+from moses_wrappers.search_options import asks_for_chart
 from moses_wrappers.settings import read_settings
 from moses_wrappers.streams import decode_in_order
 from moses_wrappers.tokens import check_line
@@ -55,10 +57,10 @@ class ProcessEngine:
         self._threads = threads
         self._settings = read_settings(arguments)
         modernise(self._settings)
-        self._kind = InputType(self._settings.value("inputtype", 0).integer(0, max(InputType)))
-        self._filler = self._ended(self._filler_input())
+        self._kind = read_input_type(self._settings)
+        self._filler = self._filler_input() + self._kind.ending
         self.features, self.weights = self._describe(arguments)
-        chart = self._settings.value("search-algorithm", 0).integer() > 1
+        chart = asks_for_chart(self._settings)
         self._parser = NBestParser(self.features, chart, "" if self._is_moses2 else UNKNOWN_MARK)
         self._reset()
 
@@ -87,6 +89,7 @@ class ProcessEngine:
 
     def decode(self, line: str, size: int = 1, distinct: bool = False, number: int = 1) -> NBest:
         check_nbest_size(size)
+        check_length(line, number=number)
         line = line.strip(" \t\r\n")
         try:
             if not self._is_sendable(line):
@@ -95,7 +98,7 @@ class ProcessEngine:
             raise UserError(error.message, line=number) from None
         with self._lock:
             conversation = self._converse([str(size), *["distinct"] * distinct])
-            pending = conversation.send(self._ended(line), self._filler)
+            pending = conversation.send(line + self._kind.ending, self._filler)
         answer = conversation.receive(pending)
         nbest = self._parser.parse(answer.entries[:size], f"the output of {self._program}")  # moses2 gives one more
         nbest.unknown_words = answer.unknown_words
@@ -112,12 +115,9 @@ class ProcessEngine:
         check_line(line)
         return self._kind != InputType.LATTICE or "'" in line or bool(parse_plf(line))
 
-    def _ended(self, text: str) -> str:
-        return text + ("\n\n" if self._kind == InputType.CONFUSION_NETWORK else "\n")
-
     def _filler_input(self) -> str:
         """The least input that gets an n-best entry."""
-        if self._kind in (InputType.TEXT, InputType.TREE):
+        if not self._kind.is_graph:
             return ""
         keys = next((line.keys for line in read_feature_lines(self._settings) if line.kind == "InputFeature"), {})
         declared = keys.get("num-input-features") or keys.get("num-features")
@@ -153,7 +153,7 @@ class ProcessEngine:
         return config.model.features, config.weights
 
     def _show_weights(self) -> str:
-        with closing(Child(self._program)) as child, (child.folder / "log").open("wb") as log:
+        with closing(Child(self._program)) as child, child.log.open("wb") as log:
             arguments = [*self._arguments(child, {}), "-show-weights"]
             process = child.start(arguments, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, stderr=log)
             try:
@@ -161,5 +161,5 @@ class ProcessEngine:
             except subprocess.TimeoutExpired as expired:
                 raise child.hang(expired.timeout) from None
             if process.returncode:
-                raise child.death(process.returncode, last_words(child))
+                raise child.death(process.returncode, child.last_words())
             return shown.decode(errors="replace")

@@ -11,8 +11,9 @@ from typing import IO
 
 from moses_wrappers.child import Child, answer_timeout, find_program
 from moses_wrappers.errors import UserError
-from moses_wrappers.input_reader import numbered_inputs
-from moses_wrappers.io_options import InputType, given_path, is_stdout
+from moses_wrappers.files import original_bytes
+from moses_wrappers.input_reader import check_length, numbered_inputs
+from moses_wrappers.io_options import given_path, is_stdout, read_input_type
 from moses_wrappers.settings import Settings
 
 POLL_SECONDS = 0.2
@@ -38,18 +39,18 @@ class _Watch:
     def __init__(self, child: Child, settings: Settings) -> None:
         self.child = child
         self.timeout = answer_timeout()
-        self.kind = InputType(settings.value("inputtype", 0).integer(0, max(InputType)))
+        self.kind = read_input_type(settings)
         self.prints_lists = is_stdout(given_path(settings, "n-best-list"))
         self.sent = self.answered = 0
         self.input_error: UserError | None = None
 
     def feed(self, lines: Iterable[str], pipe: IO[bytes]) -> None:
-        ending = "\n\n" if self.kind == InputType.CONFUSION_NETWORK else "\n"
         with suppress(BrokenPipeError), pipe:
             try:
-                for _, text in numbered_inputs(lines, self.kind):
+                for number, text in numbered_inputs(lines, self.kind):
+                    check_length(text, number=number)
                     self.sent += 1
-                    pipe.write((text + ending).encode(errors="surrogateescape"))
+                    pipe.write(original_bytes(text + self.kind.ending))
                     pipe.flush()
             except UserError as error:
                 self.input_error = error

@@ -1,8 +1,15 @@
-"""How Moses turns a probability into a feature value."""
+"""Numbers in Moses's text, and how a probability becomes a feature value."""
 
 import math
 
 LOWEST_SCORE = -100.0
+
+
+def number_or_nan(text: str) -> float:
+    try:
+        return float(text)
+    except ValueError:
+        return math.nan
 
 
 def floored_log(probability: float) -> float:

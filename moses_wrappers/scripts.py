@@ -16,11 +16,12 @@ from typing import Literal
 
 from moses_wrappers.child import Child
 from moses_wrappers.config import available_cores
-from moses_wrappers.conversation import last_words
 from moses_wrappers.errors import UserError
 from moses_wrappers.feature_lines import locate
+from moses_wrappers.files import original_bytes
 from moses_wrappers.ini_writer import edited_ini, weight_sections
-from moses_wrappers.io_options import InputType, read_input_options
+from moses_wrappers.input_reader import check_length
+from moses_wrappers.io_options import InputType, read_input_type
 from moses_wrappers.settings import read_settings
 from moses_wrappers.streams import arriving_lines
 
@@ -114,7 +115,7 @@ def mert_moses(
     if not (program := shutil.which(decoder)):
         raise UserError("not an executable file; name a Moses decoder or semdecode", decoder)
     settings = read_settings(["-f", str(ini.absolute())])
-    kind = read_input_options(settings).kind
+    kind = read_input_type(settings)
     start = edited_ini(ini, weight_sections(settings, {}), lambda path: _plain(locate(path, ini)))
     arguments = [f"{folder}/source", f"{folder}/reference", _existing(Path(program)), f"{folder}/start.ini"]
     arguments += ["--working-dir", _plain(folder), *_tuning_arguments(options, kind)]
@@ -124,15 +125,14 @@ def mert_moses(
         _copy_lines(source, folder / "source")
     else:
         _prepare(folder, {"source": source, **texts})
-    (folder / "start.ini").write_bytes(start.encode(errors="surrogateescape"))
+    (folder / "start.ini").write_bytes(original_bytes(start))
     return _run(script, arguments, folder, folder / "moses.ini")
 
 
 def _tuning_arguments(options: MertMosesOptions, kind: InputType) -> list[str]:
-    is_graph = kind in (InputType.CONFUSION_NETWORK, InputType.LATTICE)
     arguments = ["--maximum-iterations", str(options.rounds), "--nbest", str(options.nbest_size), "--predictable-seeds"]
-    arguments += ["--inputtype", str(kind.value)] * is_graph
-    arguments += ["--no-filter-phrase-table"] * (is_graph or not options.filter_tables)
+    arguments += ["--inputtype", str(kind.value)] * kind.is_graph
+    arguments += ["--no-filter-phrase-table"] * (kind.is_graph or not options.filter_tables)
     arguments += ["--batch-mira", "--return-best-dev"] * (options.optimizer == "mira")
     if options.mert_folder:
         arguments += ["--mertdir", _existing(options.mert_folder)]
@@ -176,15 +176,17 @@ def _prepare(folder: Path, texts: Mapping[str, Path]) -> None:
 def _copy_lines(path: Path, copy: Path) -> None:
     copy.parent.mkdir(parents=True, exist_ok=True)
     with copy.open("wb") as file:
-        file.writelines(f"{line}\n".encode(errors="surrogateescape") for line in arriving_lines(path, str(path)))
+        for number, line in enumerate(arriving_lines(path, str(path)), 1):
+            check_length(line, str(path), number)
+            file.write(original_bytes(f"{line}\n"))
 
 
 def _run(script: str, arguments: Sequence[str], folder: Path, result: Path) -> Path:
     """Run a script to its end, with its output in folder/log. Whatever it has started ends with it."""
     with closing(Child(script)) as child, (folder / "log").open("wb") as log:
-        (child.folder / "log").symlink_to(folder / "log")
+        child.log.symlink_to(folder / "log")
         status = child.start(arguments, cwd=folder, stdin=subprocess.DEVNULL, stdout=log, stderr=log).wait()
         if status or not result.is_file():
             how = f"failed with status {status}" if status else f"wrote no {result}"
-            raise UserError(f"the script {how}{last_words(child)}; all that it said is in {folder / 'log'}", script)
+            raise UserError(f"the script {how}{child.last_words()}; all that it said is in {folder / 'log'}", script)
     return result

@@ -3,11 +3,18 @@
 from dataclasses import dataclass
 from enum import IntEnum
 
+from moses_wrappers.settings import Settings
+
 
 class Algorithm(IntEnum):
     STACK = 0
     CUBE_PRUNING = 1
     CHART = 3
+
+
+def asks_for_chart(settings: Settings) -> bool:
+    """Moses's algorithms after the first two, which only it may have, all parse."""
+    return settings.value("search-algorithm", 0).integer() > Algorithm.CUBE_PRUNING
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -1,15 +1,15 @@
 """A moses.ini and the flags that override it, as lines of text that remember where they came from."""
 
-import gzip
 import math
-import zlib
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Self
 
 from moses_wrappers.errors import UnsupportedError, UserError
+from moses_wrappers.files import clean_lines, open_bytes
 from moses_wrappers.flags import parse_arguments
+from moses_wrappers.scores import number_or_nan
 
 MAX_INI_BYTES = 1 << 24
 MAX_INTEGER = 2**31 - 1
@@ -53,11 +53,7 @@ class Value:
         return number
 
     def real(self, least: float = -MAX_FLOAT, most: float = MAX_FLOAT) -> float:
-        try:
-            number = float(self.text)
-        except ValueError:
-            number = math.nan
-        if math.isnan(number):
+        if math.isnan(number := number_or_nan(self.text)):
             raise self.error(f"expected a number, found '{self.text}'")
         if not least <= number <= most:
             raise self.error(f"expected a number from {least:g} to {most:g}, found {self.text}")
@@ -108,14 +104,11 @@ class Settings:
 
 def read_text(path: Path) -> str:
     """A configuration file, plain or gzipped. Bytes that are not UTF-8 survive, as they may in a path or a comment."""
-    try:
-        with path.open("rb") as file:
-            data = (gzip.GzipFile(fileobj=file) if file.peek(2).startswith(b"\x1f\x8b") else file).read(MAX_INI_BYTES)
-    except (OSError, EOFError, zlib.error) as error:
-        raise UserError(f"cannot be read: {getattr(error, 'strerror', None) or error}", path) from None
+    with open_bytes(path, path) as file:
+        data = file.read(MAX_INI_BYTES)
     if len(data) == MAX_INI_BYTES or b"\0" in data:
         raise UserError(f"not a Moses configuration, which is UTF-8 text of under {MAX_INI_BYTES >> 20} MB", path)
-    return data.decode("utf-8-sig", "surrogateescape")
+    return clean_lines(data.decode(errors="surrogateescape"))
 
 
 def parse_ini(text: str, ini: Path) -> Settings:

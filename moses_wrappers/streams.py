@@ -1,16 +1,15 @@
 """Moses's input as it arrives, and work on it by several threads without losing the order."""
 
-import gzip
 import io
 import threading
 import time
-import zlib
 from collections.abc import Callable, Iterable, Iterator, Sized
 from pathlib import Path
 from queue import SimpleQueue
-from typing import Any, Generic, TypeVar
+from typing import Generic, TypeVar
 
-from moses_wrappers.errors import UserError
+from moses_wrappers.files import BYTE_ORDER_MARK, open_bytes
+from moses_wrappers.input_reader import MAX_CHARACTERS
 
 LOOK_AHEAD = 64  # items per thread that may be taken before their results are asked for
 GATHERING_SECONDS = 0.004
@@ -22,15 +21,18 @@ R = TypeVar("R")
 def arriving_lines(source: Path | int, name: str) -> Iterator[str]:
     """The lines of a file or descriptor, plain or gzipped, without line ends and byte order marks.
 
-    Bytes that are not UTF-8 come as surrogates, so that one bad line need not end the input.
+    So that one bad line need not end the input, bytes that are not UTF-8 come as surrogates, and a line that is too
+    long comes cut off, but still too long. `check_line` and `check_length` refuse them.
     """
-    try:
-        with open(source, "rb", closefd=isinstance(source, Path)) as file:
-            stream: Any = gzip.GzipFile(fileobj=file) if file.peek(2).startswith(b"\x1f\x8b") else file
-            for line in io.TextIOWrapper(stream, "utf-8", "surrogateescape", newline="\n"):
-                yield line.rstrip("\r\n").removeprefix("\ufeff")
-    except (OSError, EOFError, zlib.error) as error:
-        raise UserError(f"cannot be read: {getattr(error, 'strerror', None) or error}", name) from None
+    most = MAX_CHARACTERS + len(f"{BYTE_ORDER_MARK}\r\n")
+    with open_bytes(source, name) as file, io.TextIOWrapper(file, "utf-8", "surrogateescape", newline="\n") as text:
+        while (line := text.readline(most)) not in ("", BYTE_ORDER_MARK):
+            if len(line) < most or line.endswith("\n"):
+                yield line.rstrip("\r\n").removeprefix(BYTE_ORDER_MARK)
+            else:
+                yield line
+                while (rest := text.readline(most)) and not rest.endswith("\n"):
+                    pass
 
 
 def ordered_batches(function: Callable[[T], R], items: Iterable[T], threads: int) -> Iterator[list[R]]:

@@ -51,11 +51,15 @@ def read_weights(settings: Settings, features: Sequence[Feature]) -> Weights:
         if name not in weights:
             if name.partition("_")[0] in weights:
                 raise values[0].unsupported(f"sparse features ({name})")
-            raise values[0].error(f"a weight is given for {name}, but the features are {', '.join(weights)}")
+            raise values[0].error(_no_such_feature(name, weights))
         if len(values) != len(weights[name]):
             raise values[0].error(f"{name} needs {len(weights[name])} weights, but has {len(values)}")
         weights[name] = tuple(value.real() for value in values)
     return weights
+
+
+def _no_such_feature(name: str, weights: Weights) -> str:
+    return f"a weight is given for {name}, but the features are {', '.join(weights)}"
 
 
 def _refuse_weight_file(settings: Settings) -> None:
@@ -102,7 +106,7 @@ def updated_weights(old: Weights, new: Weights) -> Weights:
     """The old weights with some replaced, after checking the names, counts and numbers."""
     for name, values in new.items():
         if name not in old:
-            raise UserError(f"a weight is given for {name}, but the features are {', '.join(old)}")
+            raise UserError(_no_such_feature(name, old))
         if len(values) != len(old[name]) or not all(map(math.isfinite, values)):
             raise UserError(f"{name} needs {len(old[name])} finite weights, not {list(values)}")
     return {name: tuple(map(float, new.get(name, values))) for name, values in old.items()}

@@ -2,6 +2,7 @@
 
 import argparse
 import importlib
+import io
 import logging
 import os
 import sys
@@ -50,6 +51,8 @@ Any other Moses option that changes the output is either honoured or refused by 
 
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run the command and return its exit status."""
+    if arguments is None:
+        _leave_the_locale()
     logging.basicConfig(format="semdecode: %(message)s")
     logging.getLogger("semdecode").setLevel(logging.INFO)
     try:
@@ -66,6 +69,14 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return _fail(str(UserError(error.strerror or str(error), error.filename)), FAILURE)
     except MemoryError:
         return _fail("out of memory; use fewer threads, tighter search limits or shorter lines", FAILURE)
+
+
+def _leave_the_locale() -> None:
+    """Start again in Python's UTF-8 mode if need be, so that a path in a UTF-8 ini means the same in any locale."""
+    if sys.getfilesystemencoding() != "utf-8" and "utf8" not in sys._xoptions:
+        os.execv(sys.executable, [sys.executable, "-X", "utf8", *sys.orig_argv[1:]])
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", errors="surrogateescape")
 
 
 def _run(arguments: list[str]) -> int:

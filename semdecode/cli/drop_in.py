@@ -6,6 +6,7 @@ from pathlib import Path
 
 from moses_wrappers.config import Config, read_config
 from moses_wrappers.errors import UserError
+from moses_wrappers.files import original_bytes
 from moses_wrappers.flags import parse_arguments
 from moses_wrappers.io_options import given_path
 from moses_wrappers.settings import read_settings
@@ -31,7 +32,7 @@ def run(arguments: Sequence[str]) -> int:
         settings = read_settings(arguments)
         relay(moses, arguments, settings, _input(given_path(settings, "input-file"))[0], sys.stdout.buffer)
     elif (config := read_config(arguments)).show_weights:
-        sys.stdout.buffer.write(show_weights(config.model.features, config.weights).encode(errors="surrogateescape"))
+        sys.stdout.buffer.write(original_bytes(show_weights(config.model.features, config.weights)))
     elif config.server:
         from semdecode.cli.serve import run_as_moses
 

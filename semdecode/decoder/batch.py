@@ -8,6 +8,7 @@ from typing import IO, NamedTuple
 
 from moses_wrappers.config import Config
 from moses_wrappers.errors import UserError
+from moses_wrappers.files import original_bytes
 from moses_wrappers.input_reader import InputReader, numbered_inputs
 from moses_wrappers.io_options import is_stdout
 from moses_wrappers.nbest import NBest, no_translation
@@ -118,5 +119,5 @@ def _side_file(path: Path) -> Iterator[IO[bytes]]:
 def _write(batch: list[Printed], outputs: list[tuple[IO[bytes], list[int]]]) -> None:
     for stream, fields in outputs:
         text = "".join([str(printed[field]) for printed in batch for field in fields])
-        stream.write(text.encode(errors="surrogateescape"))
+        stream.write(original_bytes(text))
         stream.flush()

@@ -7,19 +7,12 @@ the search works out one number per step, whatever the models are.
 
 from collections.abc import Sequence
 
-from moses_wrappers.model import LexicalReordering
+from moses_wrappers.model import CLASS_OF_DIRECTION, LexicalReordering
 from semdecode.kernels.jit import inline
 
 MONOTONE, SWAP, LEFT, RIGHT = range(4)
 ORIENTATIONS = 64
 NO_COLUMN = -1
-
-_CLASS_OF_DIRECTION = {
-    "msd": (0, 1, 2, 2),
-    "mslr": (0, 1, 2, 3),
-    "monotonicity": (0, 1, 1, 1),
-    "leftright": (0, 1, 1, 0),
-}
 
 
 @inline
@@ -52,7 +45,7 @@ def forward_columns(model: LexicalReordering) -> list[int]:
 
 
 def _columns(model: LexicalReordering, shift: int, first: int) -> list[int]:
-    return [first + _CLASS_OF_DIRECTION[model.classes][packed >> shift & 3] for packed in range(ORIENTATIONS)]
+    return [first + CLASS_OF_DIRECTION[model.classes][packed >> shift & 3] for packed in range(ORIENTATIONS)]
 
 
 def classify(columns: Sequence[Sequence[int]]) -> tuple[list[int], list[int]]:

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from moses_wrappers.errors import UserError
 from semdecode.kernels.hashing import hash_word
 from semdecode.kernels.jit import kernel
-from semdecode.lm.markers import SENTENCE_END, SENTENCE_START, UNKNOWN_WORDS
+from semdecode.lm.markers import END_WORD, SENTENCE_END, SENTENCE_START, START_WORD, UNKNOWN_WORDS
 from semdecode.lm.ngrams import BATCH_SIZE, MAX_ORDER, Ngrams, NgramStream
 from semdecode.lm.probing_writer import word_table
 from semdecode.lm.scratch import Scratch
@@ -121,7 +121,7 @@ def _read_unigrams(reader: _Reader, counts: list[int]) -> tuple[NDArray[np.int64
     parts = [(np.array(UNKNOWN_WORDS[:1], np.int64), default)]
     parts += [(entries.hashes.ravel(), entries.weights) for entries in _read_section(reader, 1, counts)]
     hashes, weights = map(np.concatenate, zip(*parts, strict=True))
-    for marker, marker_hash in ("<s>", SENTENCE_START), ("</s>", SENTENCE_END):
+    for marker, marker_hash in (START_WORD, SENTENCE_START), (END_WORD, SENTENCE_END):
         if marker_hash not in hashes:
             raise reader.error(f"the 1-grams that end here lack {marker}; estimate the model with sentence markers")
     is_unknown = np.isin(hashes, UNKNOWN_WORDS)

@@ -1,10 +1,10 @@
 """Building a fragment from words and smaller fragments, left to right."""
 
 from semdecode.kernels.arena import Arena, new
-from semdecode.kernels.hashing import hash_word
 from semdecode.kernels.jit import inline, routine
 from semdecode.kernels.structs import Struct, f64, i64
 from semdecode.lm.lookup import Lm, extends_left, extends_right, log10_prob, log10_rest, unigram, word_id
+from semdecode.lm.markers import SENTENCE_END, SENTENCE_START
 from semdecode.lm.state import (
     NO_CONTEXT,
     Context,
@@ -18,9 +18,6 @@ from semdecode.lm.state import (
     new_scratch,
     prefixes,
 )
-
-SENTENCE_START = b"<s>"
-SENTENCE_END = b"</s>"
 
 
 class Composer(Struct):
@@ -47,8 +44,8 @@ def new_composer(arena: Arena, lm: Lm) -> Composer:
     composer.word = new_fragment(arena, 1)
     composer.word.right = new_context(arena, 1)
     composer.scratch = new_scratch(arena, lm)
-    composer.sentence_start = word_id(lm, hash_word(SENTENCE_START, 0, len(SENTENCE_START)))
-    composer.sentence_end = word_id(lm, hash_word(SENTENCE_END, 0, len(SENTENCE_END)))
+    composer.sentence_start = word_id(lm, SENTENCE_START)
+    composer.sentence_end = word_id(lm, SENTENCE_END)
     return composer
 
 

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from moses_wrappers.errors import UserError
 from semdecode.kernels.jit import kernel
-from semdecode.lm.markers import MARKERS
+from semdecode.lm.markers import END_WORD, MARKERS, START_WORD, UNKNOWN_WORD
 from semdecode.lm.ngrams import batch_slices
 from semdecode.lm.scratch import Scratch
 from semdecode.text.corpus import Corpus
@@ -51,7 +51,7 @@ def mark_sentences(corpora: Sequence[Corpus], scratch: Scratch) -> MarkedText:
     if size > MAX_TOKENS:
         raise UserError(f"the text has {size:,} words and sentence markers, and the limit is {MAX_TOKENS:,}; use less")
     builder = VocabularyBuilder()
-    builder.intern_words(["<unk>", "<s>", "</s>"])
+    builder.intern_words([UNKNOWN_WORD, START_WORD, END_WORD])
     words, filled = scratch.zeros(size, np.int32), 1
     for corpus in corpora:
         filled = _copy_sentences(corpus.words, corpus.offsets, _intern_used_words(corpus, builder), words, filled)

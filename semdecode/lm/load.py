@@ -1,11 +1,11 @@
 """Load an n-gram model from any file that KenLM reads."""
 
-import gzip
-import zlib
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 
 from moses_wrappers.errors import UserError
+from moses_wrappers.files import DamagedGzipError, open_bytes, reading
 from semdecode.lm.arpa import read_arpa
 from semdecode.lm.binary import MAGIC, open_binary, probing_model
 from semdecode.lm.ngrams import NgramStream, with_progress
@@ -51,28 +51,18 @@ def load_lm(path: Path) -> ProbingModel:
 
 def _is_kenlm_binary(path: Path) -> bool:
     """False for what may be ARPA. A format that is known to be neither is refused."""
-    try:
+    with reading(path):
         if path.is_fifo():  # what we read would be lost
             return False
         with path.open("rb") as file:
-            start = file.read(len(MAGIC))
-    except OSError as error:
-        raise UserError(f"cannot be read: {error.strerror}", path) from None
-    if start == MAGIC:
-        return True
-    start = _unzipped_start(path) or start
-    for magic, message in _OTHER_FORMATS.items():
-        if start.startswith(magic):
-            raise UserError(message, path)
+            if file.read(len(MAGIC)) == MAGIC:
+                return True
+    with suppress(DamagedGzipError), open_bytes(path, path) as unpacked:  # the ARPA reader says where the damage is
+        start = unpacked.read(len(MAGIC))
+        for magic, message in _OTHER_FORMATS.items():
+            if start.startswith(magic):
+                raise UserError(message, path)
     return False
-
-
-def _unzipped_start(path: Path) -> bytes:
-    try:
-        with gzip.open(path) as file:
-            return file.read(len(MAGIC))
-    except (OSError, EOFError, zlib.error):  # not gzip, or damage that the ARPA reader will report
-        return b""
 
 
 def _converted(path: Path, read: Callable[[Scratch], NgramStream]) -> ProbingModel:

@@ -4,16 +4,13 @@ Text is UTF-8, plain or gzipped whatever the file's name. Only LF ends a line, a
 before the LF is dropped, and so is a byte order mark at the start of any line, where joining files leaves them.
 """
 
-import io
-from collections.abc import Iterator
-from contextlib import ExitStack
+from collections.abc import Callable, Iterator
 from os import PathLike
 from pathlib import Path
-from typing import IO, TYPE_CHECKING, Any, NamedTuple
-
-from isal import igzip, isal_zlib
+from typing import IO, TYPE_CHECKING, NamedTuple
 
 from moses_wrappers.errors import UserError
+from moses_wrappers.files import BYTE_ORDER_MARK, DamagedGzipError, clean_lines, open_bytes
 from semdecode.progress import progress
 
 if TYPE_CHECKING:
@@ -22,8 +19,11 @@ if TYPE_CHECKING:
 
 Source = str | PathLike[str] | IO[bytes]
 
-_BYTE_ORDER_MARK = "\ufeff"
-_GZIP_MAGIC = b"\x1f\x8b"
+MAX_LINE_BYTES = 50_000_000
+
+
+class _LongLineError(UserError):
+    """It still lacks its file and line."""
 
 
 class Block(NamedTuple):
@@ -55,48 +55,31 @@ def name_of(source: Source) -> str:
 
 def _read_text(source: Source, size: int, waits: bool) -> Iterator[tuple[str, int]]:
     """Yield stretches of clean lines, and the number of the first line of each."""
-    line = 1
+    line, name = 1, name_of(source)
     try:
-        with ExitStack() as stack:
-            stream = _open(source, stack)
+        with open_bytes(source, name) as stream:
             for data in _whole_lines(stream.read if waits else stream.read1, size):
                 try:
-                    yield _clean(data.decode()), line
+                    yield clean_lines(data.decode()), line
                 except UnicodeDecodeError as error:
                     if good := data[: data.rfind(b"\n", 0, error.start) + 1]:
-                        yield _clean(good.decode()), line
+                        yield clean_lines(good.decode()), line
                     message = f"the byte 0x{data[error.start]:02x} is not valid UTF-8; save the text as UTF-8"
-                    raise UserError(message, name_of(source), line + good.count(b"\n")) from None
+                    raise UserError(message, name, line + good.count(b"\n")) from None
                 line += data.count(b"\n")
-    except (EOFError, igzip.BadGzipFile, isal_zlib.error):  # type: ignore[misc]
-        message = "the gzip data is cut short or damaged at or after this line; copy or make the file again"
-        raise UserError(message, name_of(source), line) from None
-    except OSError as error:
-        raise UserError(f"cannot be read: {error.strerror or error}", name_of(source)) from None
+    except (DamagedGzipError, _LongLineError) as error:
+        raise UserError(error.message, name, line) from None
 
 
-def _open(source: Source, stack: ExitStack) -> Any:
-    stream: Any = stack.enter_context(Path(source).open("rb")) if isinstance(source, str | PathLike) else source  # noqa: SIM115
-    if not hasattr(stream, "peek"):
-        stream = io.BufferedReader(stream)
-        stack.callback(stream.detach)
-    if stream.peek(2).startswith(_GZIP_MAGIC):
-        return stack.enter_context(igzip.IGzipFile(fileobj=stream, mode="rb"))
-    return stream
-
-
-def _whole_lines(read: Any, size: int) -> Iterator[bytes]:
-    pending: list[bytes] = []
+def _whole_lines(read: Callable[[int], bytes], size: int) -> Iterator[bytes]:
+    pending = bytearray()
     while data := read(size):
-        if end := data.rfind(b"\n") + 1:
-            yield b"".join([*pending, data[:end]])
+        end = data.rfind(b"\n") + 1
+        if len(pending) + (data.index(b"\n") if end else len(data)) > MAX_LINE_BYTES:
+            raise _LongLineError(f"the line has more than {MAX_LINE_BYTES:,} bytes; end each line with an LF")
+        if end:
+            yield b"".join([pending, data[:end]])
             pending.clear()
-        pending.append(data[end:])
-    if (rest := b"".join(pending)).removeprefix(_BYTE_ORDER_MARK.encode()):
-        yield rest + b"\n"
-
-
-def _clean(text: str) -> str:
-    if _BYTE_ORDER_MARK in text:
-        text = text.removeprefix(_BYTE_ORDER_MARK).replace("\n" + _BYTE_ORDER_MARK, "\n")
-    return text.replace("\r\n", "\n") if "\r" in text else text
+        pending += data[end:]
+    if pending.removeprefix(BYTE_ORDER_MARK.encode()):
+        yield b"".join([pending, b"\n"])

@@ -1,6 +1,5 @@
 """Word alignments as text: a line for each sentence pair, with links such as `0-0 2-1`, source position first."""
 
-import re
 from collections.abc import Iterator
 from itertools import accumulate, chain, islice
 from pathlib import Path
@@ -9,19 +8,19 @@ import numpy as np
 from numpy.typing import NDArray
 
 from moses_wrappers.errors import UserError
+from moses_wrappers.links import format_links, parse_links
 from semdecode.storage.atomic import write_lines
 from semdecode.text.corpus import Corpus
 from semdecode.text.lines import Source, name_of, read_lines
 from semdecode.training.links import Alignments, join_alignments
 
-_LINK = re.compile(r"([0-9]{1,9})-([0-9]{1,9})")
 _PAIRS_PER_PART = 4096
 
 _Links = list[tuple[int, int]]  # target position first, as they are sorted
 
 
 def write_alignments(path: Path, alignments: Alignments) -> None:
-    write_lines(path, (" ".join(f"{s}-{t}" for s, t in alignments[pair]) for pair in range(len(alignments))))
+    write_lines(path, (format_links(alignments[pair]) for pair in range(len(alignments))))
 
 
 def read_alignments(
@@ -51,18 +50,14 @@ def _read_pairs(file: Source, source: Corpus, target: Corpus, kept: NDArray[np.b
 
 
 def _parse(line: str, source_length: int, target_length: int) -> _Links:
-    links = set()
-    for link in line.split():
-        if not (found := _LINK.fullmatch(link)):
-            raise UserError(f"{link[:40]!r} is not a link; write a source and a target position, as in 0-0 2-1")
-        s, t = int(found[1]), int(found[2])
+    links = parse_links(line)
+    for s, t in links:
         if s >= source_length or t >= target_length:
             raise UserError(
-                f"the link {link} lies outside its pair of {source_length} and {target_length} tokens; "
+                f"the link {s}-{t} lies outside its pair of {source_length} and {target_length} tokens; "
                 "links go from source to target, count from 0 and must be made on the same tokens"
             )
-        links.add((t, s))
-    return sorted(links)
+    return sorted({(t, s) for s, t in links})
 
 
 def _pack(pairs: list[_Links]) -> Alignments:

@@ -6,8 +6,8 @@ After Tillmann (2004) for words, and Galley and Manning (2008) for phrases of an
 import numpy as np
 from numpy.typing import NDArray
 
+from semdecode.decoder.orientation import LEFT, MONOTONE, RIGHT, SWAP
 from semdecode.kernels.jit import inline, kernel, routine
-from semdecode.training.reordering import LEFT, MONOTONE, RIGHT, SWAP
 from semdecode.training.spans import (
     SENTENCE,
     SOURCE_START,

@@ -7,18 +7,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from moses_wrappers.errors import UserError
+from moses_wrappers.model import CLASS_OF_DIRECTION
 
-MONOTONE, SWAP, LEFT, RIGHT = range(4)
-"""The orientations; the last two are discontinuous. A pair's tag is 4 * backward + forward."""
-
-_CLASSES = {
-    "msd": [[MONOTONE], [SWAP], [LEFT, RIGHT]],
-    "mslr": [[MONOTONE], [SWAP], [LEFT], [RIGHT]],
-    "monotonicity": [[MONOTONE], [SWAP, LEFT, RIGHT]],
-    "leftright": [[MONOTONE, RIGHT], [SWAP, LEFT]],
-}
 _DIRECTIONS = {"backward": [0], "forward": [1], "bidirectional": [0, 1]}
-_NAME = re.compile(rf"(?:(wbe|phrase|hier)-)?({'|'.join(_CLASSES)})-({'|'.join(_DIRECTIONS)})-(fe|f)")
+_NAME = re.compile(rf"(?:(wbe|phrase|hier)-)?({'|'.join(CLASS_OF_DIRECTION)})-({'|'.join(_DIRECTIONS)})-(fe|f)")
 _SMOOTHING = 0.5
 
 
@@ -35,7 +27,7 @@ class ReorderingModel(NamedTuple):
         if not (found := _NAME.fullmatch(name)):
             raise UserError(
                 f"{name!r} is not a reordering model; join with dashes one each of wbe, phrase or hier; "
-                f"{', '.join(_CLASSES)}; {', '.join(_DIRECTIONS)}; and fe or f"
+                f"{', '.join(CLASS_OF_DIRECTION)}; {', '.join(_DIRECTIONS)}; and fe or f"
             )
         return cls(*found.groups("wbe"))
 
@@ -45,20 +37,20 @@ class ReorderingModel(NamedTuple):
 
     @property
     def columns(self) -> int:
-        return len(_CLASSES[self.classes]) * len(_DIRECTIONS[self.direction])
+        return len(set(CLASS_OF_DIRECTION[self.classes])) * len(_DIRECTIONS[self.direction])
 
     def probabilities(
         self, rows: NDArray[np.int64], tags: NDArray[np.int32], counts: NDArray[np.float64]
     ) -> NDArray[np.float64]:
-        """Smoothed relative frequencies, given the row (in rising order), tag and count of some occurrences."""
-        classes = _CLASSES[self.classes]
-        class_of = np.empty(4, np.int64)
-        for number, orientations in enumerate(classes):
-            class_of[orientations] = number
-        size, halves = rows[-1] + 1, []
-        totals = np.bincount(rows, counts) + _SMOOTHING * len(classes)
+        """Smoothed relative frequencies, given the row (in rising order), tag and count of some occurrences.
+
+        A tag is 4 * the backward direction + the forward one.
+        """
+        class_of = np.array(CLASS_OF_DIRECTION[self.classes])
+        classes, size, halves = class_of.max() + 1, rows[-1] + 1, []
+        totals = np.bincount(rows, counts) + _SMOOTHING * classes
         for direction in _DIRECTIONS[self.direction]:
-            cells = rows * len(classes) + class_of[tags & 3 if direction else tags >> 2]
-            seen = np.bincount(cells, counts, size * len(classes)).reshape(size, -1)
+            cells = rows * classes + class_of[tags & 3 if direction else tags >> 2]
+            seen = np.bincount(cells, counts, size * classes).reshape(size, -1)
             halves.append((seen + _SMOOTHING) / totals[:, None])
         return np.hstack(halves)

@@ -47,5 +47,5 @@ def test_lines_as_users_save_them(tmp_path):
     (path := tmp_path / "input").write_bytes(data)
     assert list(arriving_lines(path, "input")) == ["a\rb", "", "\udcf1", "c"]
     path.write_bytes(data[:-9])
-    with pytest.raises(UserError, match="input: cannot be read"):
+    with pytest.raises(UserError, match="input: the gzip data is cut short"):
         list(arriving_lines(path, "input"))

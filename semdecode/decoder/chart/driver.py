@@ -21,6 +21,7 @@ from semdecode.decoder.tables.labels import is_label
 from semdecode.decoder.tables.rule_checks import holds_rules, require_plain_labels
 from semdecode.decoder.worker import Worker
 from semdecode.kernels.jit import kernel
+from semdecode.lm.markers import END_WORD, START_WORD
 
 
 class _Piece(NamedTuple):
@@ -43,7 +44,7 @@ class ChartSearch:
         self._limits = functools.cache(functools.partial(chart_limits, options, score_unit(model.spec, weights)))
 
     def run(self, worker: Worker, source: Source, request: Request) -> NBest:
-        words = ["<s>", *source.words, "</s>"]
+        words = [START_WORD, *source.words, END_WORD]
         forced = [forced._replace(start=forced.start + 1, stop=forced.stop + 1) for forced in source.forced]
         text, markup = encode(Source(words, forced=forced), constrained=False)
         worker.run(_decode, text, len(words), markup, self._limits(request.size), request)

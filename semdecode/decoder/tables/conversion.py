@@ -1,6 +1,5 @@
 """Converting a text table to the stored form, a block of lines at a time."""
 
-import re
 from collections.abc import Callable
 from pathlib import Path
 
@@ -8,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from moses_wrappers.errors import UserError
+from moses_wrappers.links import format_links, parse_links
 from semdecode.decoder.tables.labels import is_label
 from semdecode.decoder.tables.parsing import parse_rows
 from semdecode.decoder.tables.rule_checks import first_bad_rule, label_positions
@@ -15,7 +15,6 @@ from semdecode.decoder.tables.stored import Kind, Phrases, TableWriter, floored_
 from semdecode.text.interning import VocabularyBuilder
 from semdecode.text.lines import read_blocks
 
-_ALIGNMENT_POINT = re.compile(r"0*([0-9]{1,9})-0*([0-9]{1,9})")
 _MALFORMED = 2**31 - 1  # as a position, it lies outside every phrase
 
 _Reading = tuple[str, int, int]
@@ -57,13 +56,12 @@ def convert_table(path: Path, folder: Path, columns: int, kind: Kind, factor_del
 
 def _read_alignment(text: str) -> _Reading:
     """An alignment with single blanks and no repeats, and its last source and target position."""
-    matches = [_ALIGNMENT_POINT.fullmatch(point) for point in text.split()]
-    if not matches:
-        return "", -1, -1
-    if not all(matches):
+    try:
+        links = dict.fromkeys(parse_links(text))
+    except UserError:
         return "", _MALFORMED, _MALFORMED
-    sources, targets = zip(*dict.fromkeys(match.groups() for match in matches if match), strict=True)
-    return " ".join(map("{}-{}".format, sources, targets)), max(map(int, sources)), max(map(int, targets))
+    sources, targets = zip((-1, -1), *links, strict=True)
+    return format_links(links), max(sources), max(targets)
 
 
 class _Strings:

@@ -8,6 +8,7 @@ from semdecode.decoder.tables.labels import is_label
 from semdecode.decoder.tables.table import Table
 from semdecode.kernels.hashing import EMPTY_KEY, extend_key
 from semdecode.kernels.jit import kernel
+from semdecode.lm.markers import END_WORD, START_WORD
 from semdecode.text.corpus import Corpus
 
 
@@ -25,7 +26,7 @@ def usable_runs(table: Table, text: Corpus) -> NDArray[np.bool_]:
 
 def _matches_anywhere(word: str) -> bool:
     """Gaps, labels, and the markers that chart search puts around every sentence."""
-    return is_label(word) or word in ("<s>", "</s>")
+    return is_label(word) or word in (START_WORD, END_WORD)
 
 
 @kernel

@@ -3,6 +3,8 @@
 GAP = "[X][X]"
 LABEL = "[X]"
 """What closes each side of a hierarchical rule."""
+SENTENCE_GAP, SENTENCE_LABEL = "[X][S]", "[S]"
+"""The same two in the glue grammar."""
 
 
 def is_label(word: str) -> bool:

@@ -7,11 +7,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from moses_wrappers.errors import UnsupportedError
-from semdecode.decoder.tables.labels import is_label
+from moses_wrappers.links import parse_links
+from semdecode.decoder.tables.labels import GAP, LABEL, SENTENCE_GAP, SENTENCE_LABEL, is_label
 from semdecode.decoder.tables.table import Table
 from semdecode.text.vocabulary import Vocabulary
 
-_LABELS = {"[X]", "[X][X]", "[X][S]"}
+_LABELS = {LABEL, GAP, SENTENCE_GAP}
 _LAST_GAP = 61  # positions of gaps are kept as bits
 
 
@@ -21,7 +22,7 @@ def holds_rules(table: Table) -> bool:
 
 
 def require_plain_labels(table: Table, path: Path) -> None:
-    for vocabulary, known in ((table.source_vocabulary, _LABELS), (table.target_vocabulary, _LABELS | {"[S]"})):
+    for vocabulary, known in (table.source_vocabulary, _LABELS), (table.target_vocabulary, {*_LABELS, SENTENCE_LABEL}):
         bracketed = np.flatnonzero(vocabulary.text.take(vocabulary.offsets[:-1], mode="clip") == ord("["))
         for word in map(vocabulary.__getitem__, bracketed.tolist()):
             if is_label(word) and word not in known:
@@ -58,8 +59,7 @@ def _fault(source: int, target: int, alignment: str) -> str | None:
     source_gaps, target_gaps = ([at for at in range(63) if bits >> at & 1] for bits in (source, target))
     if max(source_gaps + target_gaps, default=0) > _LAST_GAP:
         return f"a gap stands after more than {_LAST_GAP} words; remove this rule"
-    points = [tuple(map(int, point.split("-"))) for point in alignment.split()]
-    pairs = [(left, right) for left, right in points if left in source_gaps or right in target_gaps]
+    pairs = [(left, right) for left, right in parse_links(alignment) if left in source_gaps or right in target_gaps]
     if sorted(left for left, _ in pairs) != source_gaps or sorted(right for _, right in pairs) != target_gaps:
         return f"the alignment {alignment!r} must pair each gap of the source side with one gap of the target side"
     return None

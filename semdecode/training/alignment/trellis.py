@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from semdecode.kernels.jit import inline, routine
+from semdecode.kernels.layout import layout_of
 from semdecode.kernels.structs import Ptr, Struct, f64, i64
 
 _DIAGONAL_PULL = 6.0
@@ -52,7 +53,7 @@ def new_trellis(longest: int, jumps: NDArray[np.float64], jump_counts: NDArray[n
         jump_counts=jump_counts[middle:],
         jump_scales=np.empty(size),
         reached=np.empty(size),
-        states=np.empty((size * size, len(State.__annotations__))),
+        states=np.empty((size * size, layout_of(State).size), np.uint8),
         first_states=np.empty(size, np.int64),
         step_scales=np.empty(size),
     )
