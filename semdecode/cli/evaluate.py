@@ -25,6 +25,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     add("--language", metavar="CODE", help="for METEOR (default: as the reference's markup or extension says)")
     add("--json", action="store_true", help="print unrounded numbers, as a list with one object per system")
+    add("--report", type=Path, metavar="F.html", help="also write a page with figures and all the sentences")
+    add("--source", type=Path, metavar="FILE", help="the text that was translated, to show in the report")
     add("--seed", type=int, default=0, metavar="N", help="for the bootstrap (default: 0)")
     add_threads(parser)
 
@@ -32,10 +34,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> None:
     from semdecode.evaluation.metrics import METRICS
     from semdecode.evaluation.results import evaluate
-    from semdecode.text.documents.files import read_systems
+    from semdecode.text.documents.files import read_documents, read_systems
     from semdecode.text.documents.references import References
 
-    references = References(arguments.reference)
+    references = References(arguments.reference, read_documents(arguments.source).source if arguments.source else None)
+    source = references.align(references.source) if references.source else None
     outputs = {name: references.align(text) for name, text in read_systems(arguments.translations).items()}
     evaluation = evaluate(
         outputs,
@@ -47,3 +50,8 @@ def run(arguments: argparse.Namespace) -> None:
         seed=abs(arguments.seed),
     )
     print(json.dumps(evaluation.as_json(), indent=2) if arguments.json else evaluation.as_text())
+    if arguments.report:
+        from semdecode.report.page import write_report
+
+        facts = {"Reference": ", ".join(path.name for path in arguments.reference)}
+        write_report(arguments.report, evaluation, source=source, docs=references.docs, facts=facts)
