@@ -24,6 +24,7 @@ COMMANDS = {
     "combine": "combine the outputs of several systems by confusion networks",
     "inspect": "say what a system holds",
     "export": "write a system as a model for the real Moses",
+    "speech": "translate a recogniser's output, reranking its hypotheses",
     "lm": "train an n-gram language model, or measure its perplexity",
     "cache": "show or clear the converted tables and language models",
 }

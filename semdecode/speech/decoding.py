@@ -1,0 +1,67 @@
+"""From hypotheses to their translations, through the front end and a system."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import TypeVar
+
+from moses_wrappers.errors import UserError
+from semdecode.speech.candidates import Candidates, Line, Scored
+from semdecode.speech.formats import Utterance
+from semdecode.speech.front_end import FrontEnd
+from semdecode.system import System
+from semdecode.text.pipeline import Pipeline, TokenizedText
+
+T = TypeVar("T")
+
+_SHARES = ((3, 1.0), (10, 0.4), (1000, 0.1))  # of the list size, for the hypotheses before each rank
+
+
+@dataclass(frozen=True)
+class SpeechDecoder:
+    system: System
+    front_end: FrontEnd | None
+
+    @property
+    def pipeline(self) -> Pipeline:
+        return self.system.pipeline or TokenizedText()
+
+    def candidates(self, batch: Sequence[Utterance], size: int = 1) -> list[Candidates]:
+        """Up to `size` translations of the likeliest hypotheses, and fewer of the rest."""
+        sources = self._sources(batch)
+        wanted: dict[int, dict[str, Utterance]] = {}
+        for utterance, own in zip(batch, sources, strict=True):
+            for rank, source in enumerate(own):
+                wanted.setdefault(_size_at(rank, size), {}).setdefault(source, utterance)
+        found = {each: dict(self._translate(lines, each)) for each, lines in wanted.items()}
+        return [
+            Candidates(utterance, own, [found[_size_at(rank, size)][source] for rank, source in enumerate(own)])
+            for utterance, own in zip(batch, sources, strict=True)
+        ]
+
+    def _sources(self, batch: Sequence[Utterance]) -> list[list[str]]:
+        heard = [[hypothesis.text for hypothesis in utterance.hypotheses] for utterance in batch]
+        if self.front_end is None:
+            return heard
+        owners = {text: utterance for utterance, own in zip(batch, heard, strict=True) for text in own}
+        written = dict(_blaming(owners, self.front_end.restore_many(owners, self.pipeline)))
+        return [[written[text] for text in own] for own in heard]
+
+    def _translate(self, owners: dict[str, Utterance], size: int) -> Iterator[tuple[str, Sequence[Scored]]]:
+        if size == 1:
+            return _blaming(owners, ([best] for best in self.system.translate_many(owners)))
+        return _blaming(owners, (found or [Line("")] for found in self.system.nbest_many(owners, size)))
+
+
+def _size_at(rank: int, size: int) -> int:
+    return max(1, round(size * next((share for stop, share in _SHARES if rank < stop), 0.0)))
+
+
+def _blaming(owners: dict[str, Utterance], results: Iterator[T]) -> Iterator[tuple[str, T]]:
+    """Pair each line with its result. The error of a bad line names its utterance."""
+    for line, utterance in owners.items():
+        try:
+            yield line, next(results)
+        except UserError as error:
+            if error.file is not None:
+                raise
+            raise UserError(f"utterance {utterance.id}: {error.message}") from None
