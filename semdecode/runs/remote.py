@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
+from inspect import signature
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -82,5 +83,5 @@ def _translate_batch(system: Resident[System], batch: _Batch) -> list[tuple[Tran
 def _translate(
     system: System, lines: Iterable[str], docs: Iterable[str] | None, on_bad_line: OnBadLine | None
 ) -> Iterator[Translation]:
-    given: dict[str, Any] = {} if docs is None else {"docs": docs}
+    given: dict[str, Any] = {"docs": docs} if "docs" in signature(system.translate_many).parameters else {}
     return system.translate_many(lines, on_bad_line=on_bad_line, **given)
