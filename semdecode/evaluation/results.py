@@ -1,6 +1,7 @@
 """Scoring several systems on one test set, and comparing them with a baseline."""
 
 import logging
+import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -16,6 +17,7 @@ MAX_CHARACTERS = 20_000  # in a sentence; TER's memory grows with the square of 
 
 _WORDS_WORTH_PROCESSES = 10_000
 _TOKENIZED_LINES = 100  # as for sacreBLEU's warning
+_log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -130,13 +132,12 @@ def _metric(name: str, setting: Setting) -> Metric:
 def _check(outputs: Mapping[str, Sequence[str]], references: Sequence[Sequence[str]]) -> None:
     if not outputs or not references or any(isinstance(texts, str) or not texts for texts in references):
         raise ValueError("expected at least one system, and a list of references for each sentence")
-    check_lines("the reference", [max(texts, key=len) for texts in references], len(references))
-    for name, lines in outputs.items():
+    for name, lines in [*outputs.items(), ("the reference", [max(texts, key=len) for texts in references])]:
         check_lines(name, lines, len(references))
         if sum(line.endswith(" .") for line in lines) >= _TOKENIZED_LINES:
-            logging.getLogger(__name__).warning(
-                "%s looks tokenised; detokenise it for scores that others can compare", name
-            )
+            _log.warning("%s looks tokenised; detokenise it for scores that others can compare", name)
+        if not all(unicodedata.is_normalized("NFC", line) for line in lines):
+            _log.warning("%s is not all in Unicode's NFC; as in sacreBLEU, the forms of a letter do not match", name)
 
 
 def _count(

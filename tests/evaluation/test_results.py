@@ -55,6 +55,11 @@ def test_tokenised_output_gets_a_warning(caplog):
     assert "tokens looks tokenised" in caplog.text
 
 
+def test_decomposed_accents_get_a_warning(caplog):
+    assert scores("café", ["cafe\u0301"], metrics=["wer"]) == {"wer": 100}
+    assert "the reference is not all in Unicode's NFC" in caplog.text
+
+
 def test_bad_requests_are_refused():
     with pytest.raises(UserError, match="no metric 'blue'; choose from bleu"):
         scores("a", ["a"], metrics=["blue"])

@@ -55,15 +55,18 @@ class References:
         return [by_key[key] for key in self._scored]
 
     def _by_key(self, text: Text, keys: list[Key]) -> dict[Key, str]:
+        """Stray blank lines at the end of either of two plain files do no harm."""
         if text.role and self._leader.role:
             return text.segments
-        if len(text.segments) != len(keys):
+        lines = text.lines
+        unmatched = lines[len(keys) :] + self._leader.lines[len(lines) : len(keys)]
+        if "".join(unmatched).strip() or (len(lines) < len(keys) and self._leader.role):
             raise UserError(
-                f"has {len(text.segments):,} sentences, but {self._leader.path} has {len(keys):,}; "
+                f"has {len(lines):,} sentences, but {self._leader.path} has {len(keys):,}; "
                 "each must go with the same sentence of the other file",
                 text.path,
             )
-        return dict(zip(keys, text.lines, strict=True))
+        return dict.fromkeys(keys, "") | dict(zip(keys, lines, strict=False))
 
 
 def _check_ids(keys: Sequence[Key] | dict[Key, str], text: Text, reason: str) -> None:

@@ -59,6 +59,12 @@ def test_another_test_set_is_refused(tmp_path, content, message):
         References([save(tmp_path, "references", SGML_REFERENCES)]).align(text_of(tmp_path, content))
 
 
+@pytest.mark.parametrize(("reference_tail", "tail"), [([], ["", " "]), (["", " "], [])])
+def test_stray_blank_lines_at_the_end_do_no_harm(tmp_path, reference_tail, tail):
+    references = References([save(tmp_path, "reference", FIRST + reference_tail)])
+    assert references.align(text_of(tmp_path, SECOND + tail)) == SECOND + [""] * len(reference_tail)
+
+
 def test_references_of_unequal_length_are_refused(tmp_path):
     with pytest.raises(UserError, match="b: has 2 sentences"):
         References([save(tmp_path, "a", FIRST), save(tmp_path, "b", FIRST[:2])])
