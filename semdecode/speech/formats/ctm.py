@@ -9,11 +9,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from moses_wrappers.errors import UserError
-from moses_wrappers.tokens import split_words
+from semdecode.speech.formats.fields import confidence, located, number, rows
 from semdecode.speech.formats.graph import Arc, graph_utterance
-from semdecode.speech.formats.options import Options, confidence, located, number
+from semdecode.speech.formats.options import Options
 from semdecode.speech.formats.utterance import Utterance, spoken
-from semdecode.text.lines import read_lines
 
 _UNTAGGED = re.compile(r"(?:\\.|[^;])*+")
 _LEAST_CONFIDENCE = 1e-4
@@ -45,8 +44,8 @@ def read_ctm(path: Path, options: Options) -> Iterator[Utterance]:
 def _channels(path: Path) -> dict[str, list[_Slot]]:
     channels: defaultdict[str, list[_Slot]] = defaultdict(list)
     open_blocks: dict[str, _Slot] = {}
-    for line, fields in enumerate(map(split_words, read_lines(path)), 1):
-        if not fields or fields[0].startswith(";;"):
+    for line, fields in rows(path):
+        if fields[0].startswith(";;"):
             continue
         with located(path, line):
             if len(fields) < 5:

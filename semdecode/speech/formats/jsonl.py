@@ -7,7 +7,8 @@ from typing import Any
 
 from moses_wrappers.errors import UserError
 from moses_wrappers.tokens import check_line
-from semdecode.speech.formats.options import LOG_ZERO, Options, confidence, located, natural_log, number
+from semdecode.speech.formats.fields import LOG_ZERO, confidence, located, natural_log, number
+from semdecode.speech.formats.options import Options
 from semdecode.speech.formats.utterance import Hypothesis, Utterance, listed_utterance
 from semdecode.text.lines import read_lines
 
@@ -23,7 +24,7 @@ def _utterance(text: str, line: int, options: Options) -> Utterance:
     try:
         record = json.loads(text)
     except (ValueError, RecursionError) as error:
-        raise UserError(f"not valid JSON ({error}); write one object on each line") from None
+        raise UserError(f"not valid JSON ({getattr(error, 'msg', error)}); write one object on each line") from None
     if not isinstance(record, dict) or not isinstance(record.get("hypotheses"), list):
         raise UserError('expected an object such as {"hypotheses": [{"text": "la casa", "score": -1.5}]}')
     entries = [entry if isinstance(entry, dict) else {"text": entry} for entry in record["hypotheses"]]

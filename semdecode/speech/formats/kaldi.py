@@ -7,11 +7,10 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from moses_wrappers.errors import UserError
-from moses_wrappers.tokens import split_words
+from semdecode.speech.formats.fields import located, number, rows, whole_number
 from semdecode.speech.formats.graph import AFTER, Arc, check_size, graph_utterance
-from semdecode.speech.formats.options import File, Options, located, number, whole_number
+from semdecode.speech.formats.options import File, Options
 from semdecode.speech.formats.utterance import Hypothesis, Utterance, listed_utterance, spoken, spoken_words
-from semdecode.text.lines import read_lines
 
 ACOUSTIC_SCALE = 0.1  # Kaldi decodes with it, and stores acoustic costs unscaled
 _RANKED = re.compile(r"(.+)-(\d{1,9})")
@@ -21,14 +20,14 @@ Symbols = dict[str, str] | None
 
 def read_kaldi_lattices(path: Path, options: Options) -> Iterator[Utterance]:
     symbols, scale = _read_symbols(options.words), options.acoustic_scale or ACOUSTIC_SCALE
-    rows = ((line, split_words(text)) for line, text in enumerate(read_lines(path), 1))
-    for first_line, key in rows:
+    lines = rows(path, keep_blank=True)
+    for first_line, key in lines:
         if not key:
             continue
         with located(path, first_line):
             _check_key(key)
             arcs = []
-            for line, fields in rows:
+            for line, fields in lines:
                 if not fields:
                     break
                 with located(path, line):
@@ -75,7 +74,7 @@ def read_kaldi_nbest(path: Path, options: Options) -> Iterator[Utterance]:
     symbols, scale = _read_symbols(options.words), options.acoustic_scale or ACOUSTIC_SCALE
     tables = [(file, _read_costs(file) if file else {}) for file in (options.costs, options.acoustic_costs)]
     lists: defaultdict[str, list[tuple[int, Hypothesis]]] = defaultdict(list)
-    for line, (key, *labels) in _rows(path):
+    for line, (key, *labels) in rows(path):
         with located(path, line):
             if not (found := _RANKED.fullmatch(key)):
                 raise UserError(f"the line starts with '{key[:40]}'; expected an id and a rank, such as call-7-1")
@@ -93,15 +92,11 @@ def read_kaldi_nbest(path: Path, options: Options) -> Iterator[Utterance]:
         yield listed_utterance(name, (entry[1] for entry in sorted(entries, key=lambda entry: entry[0])), options.k)
 
 
-def _rows(path: File) -> Iterator[tuple[int, list[str]]]:
-    return ((line, fields) for line, fields in enumerate(map(split_words, read_lines(path)), 1) if fields)
-
-
 def _read_symbols(path: File | None) -> Symbols:
     if path is None:
         return None
     symbols = {}
-    for line, fields in _rows(path):
+    for line, fields in rows(path):
         if len(fields) != 2 or not fields[1].isdecimal():
             raise UserError("expected a word and its id", path, line)
         symbols[fields[1]] = fields[0]
@@ -110,7 +105,7 @@ def _read_symbols(path: File | None) -> Symbols:
 
 def _read_costs(path: File) -> dict[str, float]:
     costs = {}
-    for line, fields in _rows(path):
+    for line, fields in rows(path):
         with located(path, line):
             if len(fields) != 2:
                 raise UserError("expected a hypothesis's id and its cost")

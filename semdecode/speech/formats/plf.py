@@ -8,7 +8,8 @@ import numpy as np
 
 from moses_wrappers.errors import UserError
 from moses_wrappers.plf import PlfArc, parse_plf
-from semdecode.speech.formats.options import MAX_SCORE, Options, located, natural_log
+from semdecode.speech.formats.fields import MAX_SCORE, located, natural_log
+from semdecode.speech.formats.options import Options
 from semdecode.speech.formats.paths import best_paths
 from semdecode.speech.formats.utterance import Lattice, Utterance, listed_utterance, spoken
 from semdecode.text.lines import read_lines

@@ -5,11 +5,10 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from moses_wrappers.errors import UserError
-from moses_wrappers.tokens import split_words
+from semdecode.speech.formats.fields import located, number, rows
 from semdecode.speech.formats.names import utterance_name
-from semdecode.speech.formats.options import Options, located, number
+from semdecode.speech.formats.options import Options
 from semdecode.speech.formats.utterance import Hypothesis, Utterance, listed_utterance, spoken_words
-from semdecode.text.lines import read_lines
 
 NATS_PER_UNIT = 1024 * math.log(1.0001)  # logarithms to base 1.0001, shifted right by 10 bits
 ACOUSTIC_SCALE = 1 / 20  # that of pocketsphinx's own posteriors
@@ -18,10 +17,7 @@ ACOUSTIC_SCALE = 1 / 20  # that of pocketsphinx's own posteriors
 def read_pocketsphinx(path: Path, options: Options) -> Iterator[Utterance]:
     scale = NATS_PER_UNIT * (options.acoustic_scale or ACOUSTIC_SCALE)
     hypotheses = []
-    for line, fields in enumerate(map(split_words, read_lines(path)), 1):
-        if not fields:
-            continue
-        *labels, score = fields
+    for line, (*labels, score) in rows(path):
         with located(path, line):
             if not score.removeprefix("-").isdecimal():
                 raise UserError(

@@ -9,9 +9,10 @@ from pathlib import Path
 from typing import Any
 
 from moses_wrappers.errors import UserError
+from semdecode.speech.formats.fields import LOG_ZERO, located, natural_log, number, whole_number
 from semdecode.speech.formats.graph import AFTER, BEFORE, Arc, check_size, graph_utterance
 from semdecode.speech.formats.names import utterance_name
-from semdecode.speech.formats.options import LOG_ZERO, Options, located, natural_log, number, whole_number
+from semdecode.speech.formats.options import Options
 from semdecode.speech.formats.utterance import Utterance, spoken
 from semdecode.text.lines import read_lines
 

@@ -189,6 +189,7 @@ def test_json_with_every_field_and_with_none(save):
         ("kaldi", "a\n0 1 la 1,x,\n", 2, "acoustic cost"),
         ("kaldi-nbest", "a-1 la\nla casa\n", 2, "an id and a rank"),
         ("pocketsphinx", "la -1\nla casa\n", 2, "whole-number score"),
+        ("pocketsphinx", "la -1\rel -2\r", 1, "carriage return"),
         ("ctm", CTM.rpartition("call")[0], 3, "no <ALT_END>"),
         ("ctm", CTM.replace("0.9", "90"), 2, "from 0 to 1"),
         ("jsonl", '{"hypotheses": [{"text": "a", "score": NaN}]}', 1, "expected a number"),

@@ -13,7 +13,7 @@ from semdecode.tuning.options import TuningOptions
 
 WRITTEN = [
     form.format(name, verb, place)
-    for form in ("¿ dónde {1} {0} , en {2} ?", "sí , {0} {1} en {2} .")
+    for form in ("¿ {1} {0} en {2} , verdad ?", "sí , {0} {1} en {2} .")
     for name in ("Ana", "Luis", "el rey", "mi tía")
     for verb in ("vive", "come", "trabaja")
     for place in ("Madrid", "casa", "La Paz")
@@ -31,10 +31,10 @@ def trained(tmp_path_factory):
 def test_it_restores_held_out_text(trained):
     accuracy, front_end = trained
     assert min(accuracy) > 0.9
-    heard = ["dónde vive luis en la paz", "", "SÍ ana come en madrid"]
-    wanted = ["¿Dónde vive Luis, en La Paz?", "", "Sí, Ana come en Madrid."]
+    heard = ["vive luis en la paz verdad", "", "SÍ ana come en madrid"]
+    wanted = ["¿Vive Luis en La Paz, verdad?", "", "Sí, Ana come en Madrid."]
     assert list(front_end.restore_many(heard, raw_text("es", "en"))) == wanted
-    assert next(front_end.restore_many(heard, TokenizedText())) == "¿ dónde vive Luis , en La Paz ?"
+    assert next(front_end.restore_many(heard, TokenizedText())) == "¿ vive Luis en La Paz , verdad ?"
 
 
 @given(st.lists(st.sampled_from([*" ".join(WRITTEN[::17]).split(), "Zürich", "&amp;", "%", "&quot;", "<s>"])))
