@@ -159,6 +159,8 @@ def _score(link: Fields, name: str, base: float) -> float | None:
 
 def _scored_by_posterior(arcs: list[Arc], posteriors: list[float]) -> list[Arc]:
     """pocketsphinx writes no LM scores, but its posteriors include them. Each link gets its share of its node's."""
+    if set(posteriors) == {1} and len({arc.start for arc in arcs}) < len(arcs):
+        raise UserError("the links have no LM scores and all have p=1; in pocketsphinx, call get_prob() before writing")
     posteriors = [max(posterior, 1e-300) for posterior in posteriors]
     leaving: defaultdict[int, float] = defaultdict(float)
     for arc, posterior in zip(arcs, posteriors, strict=True):

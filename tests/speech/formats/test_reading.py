@@ -182,6 +182,7 @@ def test_json_with_every_field_and_with_none(save):
         ("slf", SLF.replace("E=2 W=caza", "E=5 W=caza"), 9, "node 5"),
         ("slf", SLF.replace("E=2 W=caza", "E=1 W=caza"), 9, "cycle"),
         ("slf", SLF.rpartition("J=2")[0], 4, "cut short"),
+        ("slf", SLF.replace("l=-1", "p=1").replace("l=-3", "p=1"), 1, "get_prob"),
         ("slf", "N=5 L=2000000\n", 1, "more than 1000000"),
         ("kaldi", SLF, 1, "--format slf"),
         ("kaldi", "a \0B\4\n", 1, "binary"),
