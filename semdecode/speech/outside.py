@@ -12,7 +12,7 @@ from moses_wrappers.errors import UserError
 from semdecode.assembly.recipe import File
 from semdecode.speech.candidates import Candidates, Line, batches, shortened
 from semdecode.speech.formats import Utterance
-from semdecode.speech.formats.options import located, number
+from semdecode.speech.formats.fields import located, number
 from semdecode.speech.groupwise import Describer
 from semdecode.speech.learning import learn, read_speech
 from semdecode.speech.options import SpeechOptions
