@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 from semdecode.kernels.hashing import EMPTY_KEY, extend_key
 from semdecode.kernels.jit import inline, kernel
+from semdecode.lm.context.borrowing import borrow
 from semdecode.lm.context.chains import (
     END_LEVEL,
     END_SLOT,
@@ -95,8 +96,9 @@ def _consult(
     shares: NDArray[np.float32],
     opinions: Opinions,
 ) -> None:
-    probabilities, priors, cues, recent = opinions
-    factors, spans, levels, slots = chains
+    hmm, topics, words, beliefs, shares = borrow((hmm, topics, words, beliefs, shares))
+    probabilities, priors, cues, recent = borrow(opinions)
+    factors, spans, levels, slots = borrow(chains)
     for row in range(len(firsts)):
         at = firsts[row] + 1
         word, previous = words[at], words[at - 1]

@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from semdecode.kernels.jit import inline, kernel
+from semdecode.lm.context.borrowing import borrow
 from semdecode.lm.context.numbering import extend_keys, number_keys
 
 CUSTOMERS, TABLES = 0, 1  # the first columns of both dishes and restaurants
@@ -73,7 +74,7 @@ def open_franchise(
 @kernel
 def serve(franchise: Franchise, orders: NDArray[np.int32], leave: bool, enter: bool, rng: np.random.Generator) -> None:
     """For each dish in turn a customer leaves, or enters, or both, which is a Gibbs step on the seating."""
-    dishes, restaurants, sizes, priors, base = franchise
+    dishes, restaurants, sizes, priors, base = borrow(franchise)
     for dish in orders:
         if leave:
             _unseat(dishes, restaurants, sizes, dish, rng)
@@ -221,7 +222,7 @@ def _count_table(dishes: NDArray[np.int32], sizes: NDArray[np.int32], dish: int,
 
 @kernel
 def _predict(franchise: Franchise, inherit: bool, probabilities: NDArray[np.float32]) -> None:
-    dishes, restaurants, _, priors, base = franchise
+    dishes, restaurants, _, priors, base = borrow(franchise)
     for dish in range(len(dishes)):
         own, backoff = _shares(dishes, restaurants, priors, dish)
         parent = dishes[dish, PARENT]
