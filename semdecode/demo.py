@@ -8,12 +8,16 @@ from sacrebleu.metrics.chrf import CHRF
 
 from semdecode.assembly.recipe import Recipe
 from semdecode.assembly.train import train_system
+from semdecode.speech.formats import read_asr
+from semdecode.speech.train import train_speech
+from semdecode.speech.translator import load_speech
 from semdecode.system import load
 from semdecode.text.lines import read_lines
 
 SAMPLE = Path(__file__).with_name("sample")
 
 _EXAMPLES = 4
+_SPEECH_EXAMPLES = 2
 
 
 def run_demo(folder: Path) -> Iterator[str]:
@@ -43,3 +47,23 @@ def run_demo(folder: Path) -> Iterator[str]:
         for metric in (BLEU(), CHRF()):
             score = metric.corpus_score(texts, [references])
             yield f"{path:<10} {score.name:<5} = {score.score:.2f}  {metric.get_signature()}"
+    yield from _speech(folder, references)
+
+
+def _speech(folder: Path, references: list[str]) -> Iterator[str]:
+    yield ""
+    yield "Speech: training a front end and a reranker on simulated recogniser lists, without case or punctuation."
+    train_speech(folder, read_asr(SAMPLE / "dev.asr.jsonl"), [SAMPLE / "dev.en"], docs=SAMPLE / "dev.doc")
+    utterances = list(read_asr(SAMPLE / "test.asr.jsonl"))
+    with load_speech(folder, rerank=False) as direct, load_speech(folder) as reranking:
+        firsts, chosen = list(direct.translate_many(utterances)), list(reranking.translate_many(utterances))
+    changed = [at for at, translation in enumerate(chosen) if translation.hypothesis]
+    for at in changed[:: len(changed) // _SPEECH_EXAMPLES + 1]:
+        yield ""
+        for label, translation in (("best guess", firsts[at]), ("reranked", chosen[at])):
+            yield f"{label:<10} {utterances[at].hypotheses[translation.hypothesis].text} -> {translation.text}"
+        yield f"{'reference':<10} {references[at]}"
+    yield ""
+    for label, translations in (("best guess", firsts), ("reranked", chosen)):
+        score = CHRF().corpus_score([translation.text for translation in translations], [references])
+        yield f"{label:<10} {score.name:<5} = {score.score:.2f}"

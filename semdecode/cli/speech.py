@@ -30,7 +30,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     actions = parser.add_subparsers(title="actions", metavar="ACTION", required=True)
 
     def action(name: str, work: Callable[[argparse.Namespace], None], folder: str | None) -> argparse.ArgumentParser:
-        command = actions.add_parser(name, help=work.__doc__, description=work.__doc__)
+        command = actions.add_parser(name, help=work.__doc__, description=work.__doc__, conflict_handler="resolve")
         command.set_defaults(work=work)
         if folder:
             command.add_argument("system", type=Path, metavar="RERANKER" if work is _rerank else "SYSTEM", help=folder)

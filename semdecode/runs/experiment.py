@@ -9,6 +9,7 @@ from semdecode.assembly.recipe import LEAST_MEMORY, Recipe
 from semdecode.evaluation.metrics import METRICS
 from semdecode.folder.manifest import PATHS, SearchPath
 from semdecode.runs.keys import Choices, Folder, InputFile, Language, Name, Section, Several, Size
+from semdecode.runs.speech_plan import SpeechSection
 from semdecode.tuning.options import Optimizer, TuningOptions
 
 Row = Literal["ours", "phrase", "chart", "combination", "augmented"]
@@ -96,6 +97,7 @@ class Experiment(Section):
     translate: Translate = Translate()
     score: Score = Score()
     test: Several[TestSet] = Field(default_factory=list)
+    speech: SpeechSection | None = None
 
     @model_validator(mode="after")
     def _check_training(self) -> Self:

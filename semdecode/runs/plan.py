@@ -9,6 +9,7 @@ from semdecode.folder.layout import SystemFolder
 from semdecode.folder.manifest import PATHS, SearchPath
 from semdecode.runs.experiment import COMBINATIONS, Experiment, Row, TextSet
 from semdecode.runs.reading import ExperimentFile
+from semdecode.runs.speech_plan import SpeechPlan, plan_speech
 from semdecode.text.documents.files import DocumentFile, read_documents
 from semdecode.text.documents.references import References
 from semdecode.text.lines import read_lines
@@ -31,6 +32,7 @@ class Plan:
     baseline: Row
     dev: Sentences | None
     tests: list[Sentences]
+    speech: SpeechPlan | None
 
 
 def make_plan(file: ExperimentFile) -> Plan:
@@ -43,7 +45,8 @@ def make_plan(file: ExperimentFile) -> Plan:
     dev = _read("dev", experiment.dev) if experiment.dev else None
     if dev and not dev.references:
         raise UserError("dev.references: is missing; add the translations of the dev set", file.path)
-    return Plan(rows, baseline, dev, [_read(test.name, test) for test in experiment.test])
+    speech = plan_speech(experiment.speech) if experiment.speech else None
+    return Plan(rows, baseline, dev, [_read(test.name, test) for test in experiment.test], speech)
 
 
 def _paths(experiment: Experiment) -> list[SearchPath]:

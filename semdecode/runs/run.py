@@ -11,6 +11,7 @@ from semdecode.runs.reading import ExperimentFile
 from semdecode.runs.record import provenance
 from semdecode.runs.rows import Translator
 from semdecode.runs.scoring import Scorer
+from semdecode.runs.speech import speech_tests
 from semdecode.runs.training import train
 from semdecode.workers import Workers
 
@@ -56,5 +57,5 @@ def _test_sets(run: Run) -> Iterator[str]:
         yield f"## {test.name}\n\n{table}"
 
 
-STAGES: list[Callable[[Run], Iterator[str]]] = [_test_sets]
+STAGES: list[Callable[[Run], Iterator[str]]] = [_test_sets, speech_tests]
 """Each works through `Run.folder`, and yields its sections of the results."""

@@ -1,5 +1,6 @@
 """From hypotheses to their translations, through the front end and a system."""
 
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import TypeVar
@@ -13,7 +14,7 @@ from semdecode.text.pipeline import Pipeline, TokenizedText
 
 T = TypeVar("T")
 
-_SHARES = ((3, 1.0), (10, 0.4), (1000, 0.1))  # of the list size, for the hypotheses before each rank
+_SHARES = ((3, 1.0), (10, 0.5), (math.inf, 0.25))  # of the list size, for the hypotheses before each rank
 
 
 @dataclass(frozen=True)
@@ -53,7 +54,7 @@ class SpeechDecoder:
 
 
 def _size_at(rank: int, size: int) -> int:
-    return max(1, round(size * next((share for stop, share in _SHARES if rank < stop), 0.0)))
+    return math.ceil(size * next(share for stop, share in _SHARES if rank < stop))
 
 
 def _blaming(owners: dict[str, Utterance], results: Iterator[T]) -> Iterator[tuple[str, T]]:

@@ -2,12 +2,15 @@
 
 import os
 from dataclasses import dataclass, field
+from typing import Literal, TypeAlias, get_args
 
 from moses_wrappers.config import available_cores
 from moses_wrappers.errors import UserError
 
-LEARNERS = ("best", "single", "pairwise", "mplet")
-LONG_LIST = 30
+Learner: TypeAlias = Literal["best", "single", "pairwise", "mplet"]
+
+LEARNERS: tuple[Learner, ...] = get_args(Learner)
+LONG_LIST = 20
 SHORT_LIST = 10
 
 
@@ -15,7 +18,7 @@ SHORT_LIST = 10
 class SpeechOptions:
     """The fields are the flags of `semdecode speech train`."""
 
-    learner: str = "best"
+    learner: Learner = "best"
     k: int | None = None  # hypotheses of an utterance
     nbest: int | None = None  # translations of each of the first hypotheses, for "best"
     m: int = 2  # the size of an M-plet

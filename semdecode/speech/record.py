@@ -48,9 +48,8 @@ def read_record(folder: Path) -> Record:
             raise TypeError
     except (OSError, ValueError, KeyError, TypeError, RecursionError):
         raise UserError("is missing or damaged; run `semdecode speech train` again", folder / RECORD) from None
-    record = Record(**fields)
-    SpeechOptions(learner=record.learner, k=record.k, nbest=record.nbest)  # checks their ranges
-    return record
+    SpeechOptions(**{name: fields[name] for name in ("learner", "k", "nbest")})  # checks their ranges
+    return Record(**fields)
 
 
 def stored_record(system: File) -> Record | None:

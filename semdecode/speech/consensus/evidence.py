@@ -1,6 +1,7 @@
 """The features from which the network judges whether a reference holds an n-gram."""
 
 from collections.abc import Iterator
+from itertools import chain
 from typing import TypeAlias
 
 import numpy as np
@@ -22,12 +23,13 @@ class Evidence:
         self.ngrams, self.held = find_ngrams(pool.rows, pool.row_starts)
         self._views = dict(zip(VIEWS, (self.held.T @ pool.row_posteriors(scales)).T, strict=True))
         self.posteriors: Values = self._views["posterior"]
-        self._certainty = pool.hypothesis_posteriors(scales.asr)[pool.hypothesis_starts[:-1]]
+        self._certainty = pool.hypothesis_posteriors(scales)[pool.hypothesis_starts[:-1]]
         self._source_lengths = pool.source_lengths
 
     def features(self, record: Values) -> dict[str, Values]:
         """Named columns with a value for each n-gram. `record` holds their rows of a History."""
-        return {name: column.astype(np.float32) for name, column in (*self._of_pool(), *self._of_record(record))}
+        columns = chain(self._of_pool(), self._of_context(), self._of_record(record))
+        return {name: column.astype(np.float32) for name, column in columns}
 
     def _of_pool(self) -> Iterator[tuple[str, NDArray[np.generic]]]:
         ngrams = self.ngrams
@@ -41,6 +43,21 @@ class Evidence:
         yield "posterior_of_words", _over_words(ngrams, self.posteriors, np.minimum)
         yield "source_length", np.log1p(self._source_lengths)[ngrams.lists]
         yield "asr_certainty", self._certainty[ngrams.lists]
+
+    def _of_context(self) -> Iterator[tuple[str, NDArray[np.generic]]]:
+        """How far the candidates agree on the words around an n-gram, and on the whole sentence."""
+        ngrams, posteriors = self.ngrams, self.posteriors
+        longer = ngrams.orders > 0
+        per_posterior = (ngrams.orders < ORDER - 1) / (posteriors + 1e-6)
+        for side, edge, parts in (("right", "end", ngrams.prefixes), ("left", "start", ngrams.suffixes)):
+            likeliest = np.zeros_like(posteriors)
+            np.maximum.at(likeliest, parts[longer], posteriors[longer])
+            yield f"{side}_agreement", (likeliest * per_posterior).clip(max=1)
+            continued = np.bincount(parts[longer], posteriors[longer], len(posteriors))
+            yield f"at_{edge}", ((posteriors - continued) * per_posterior).clip(min=0)
+        words = posteriors * ~longer
+        agreement = np.bincount(ngrams.lists, words**2) / (np.bincount(ngrams.lists, words) + 1e-6)
+        yield "list_agreement", agreement[ngrams.lists]
 
     def _of_record(self, record: Values) -> Iterator[tuple[str, NDArray[np.generic]]]:
         ngrams = self.ngrams

@@ -13,8 +13,24 @@ from semdecode.text.corpus import Corpus, corpus_from_lines
 
 Vector: TypeAlias = NDArray[np.float64]
 
-VIEWS = {"posterior": (1.0, 1.0), "flat": (0.4, 0.35), "sharp": (1.0, 4.0), "best_path": (100.0, 1.0)}
-"""Ways to spread belief over the candidates: the scales of the recogniser's scores and of the translator's."""
+
+class View(NamedTuple):
+    """A way to spread belief over the candidates, as p(hypothesis) p(translation | hypothesis)."""
+
+    asr: float  # the weight of the recogniser's score in the first
+    best_mt: float  # and of the score of the hypothesis's best translation
+    mt: float  # the weight of the translator's score in the second
+
+
+VIEWS = {
+    "posterior": View(1.0, 0.0, 1.0),
+    "flat": View(0.4, 0.0, 0.35),
+    "sharp": View(1.0, 0.0, 4.0),
+    "best_path": View(100.0, 0.0, 1.0),
+    "joint": View(1.0, 0.8, 1.0),
+    "translator": View(0.3, 2.0, 2.0),
+}
+"""Most compare no scores across hypotheses, which a system may have given to different models."""
 
 _ASR_GAP, _MT_GAP = 0.35, 0.12  # what scores are scaled to, as the median lead of a list's best over its second
 
@@ -34,25 +50,22 @@ class Pool(NamedTuple):
     entry_rows: Indices
     entry_starts: Indices  # of each hypothesis
     hypothesis_starts: Indices  # of each utterance
-    asr_scores: Vector  # of each hypothesis, less the best of its utterance
-    mt_scores: Vector  # of each entry, less the best of its hypothesis
+    asr_scores: Vector
+    mt_scores: Vector  # of each entry
     source_lengths: Indices  # of each utterance's best hypothesis
 
-    def hypothesis_posteriors(self, scale: float) -> Vector:
-        return _softmax(scale * self.asr_scores, self.hypothesis_starts)
+    def hypothesis_posteriors(self, scales: Scales, view: View = VIEWS["posterior"]) -> Vector:
+        best_mt = self.mt_scores[self.entry_starts[:-1]]
+        scores = view.asr * scales.asr * self.asr_scores + view.best_mt * scales.mt * best_mt
+        return _softmax(scores, self.hypothesis_starts)
 
-    def entry_posteriors(self, scales: Scales, view: str = "posterior") -> Vector:
-        """p(hypothesis) p(translation | hypothesis).
-
-        The translator's scores are never compared across hypotheses, which may have gone to different models.
-        """
-        asr, mt = VIEWS[view]
-        given = np.repeat(self.hypothesis_posteriors(asr * scales.asr), np.diff(self.entry_starts))
-        return given * _softmax(mt * scales.mt * self.mt_scores, self.entry_starts)
+    def entry_posteriors(self, scales: Scales, view: View = VIEWS["posterior"]) -> Vector:
+        given = np.repeat(self.hypothesis_posteriors(scales, view), np.diff(self.entry_starts))
+        return given * _softmax(view.mt * scales.mt * self.mt_scores, self.entry_starts)
 
     def row_posteriors(self, scales: Scales) -> NDArray[np.float32]:
         """A column for each view."""
-        columns = [np.bincount(self.entry_rows, self.entry_posteriors(scales, view)) for view in VIEWS]
+        columns = [np.bincount(self.entry_rows, self.entry_posteriors(scales, view)) for view in VIEWS.values()]
         return np.column_stack(columns).astype(np.float32)
 
 
@@ -74,8 +87,8 @@ def gather(batch: Sequence[Candidates]) -> tuple[Pool, list[list[str]]]:
         entry_rows=np.array(entry_rows),
         entry_starts=starts_of(translations),
         hypothesis_starts=starts_of(hypotheses),
-        asr_scores=_lags(hypotheses),
-        mt_scores=_lags(translations),
+        asr_scores=_scores(hypotheses),
+        mt_scores=_scores(translations),
         source_lengths=np.array([len(own[0].words) for own in hypotheses]),
     )
     return pool, texts
@@ -91,25 +104,29 @@ def starts_of(lists: Iterable[Sequence[object]]) -> Indices:
     return np.cumsum([0, *map(len, lists)])
 
 
-def best_of_each(values: NDArray[np.floating], starts: Indices) -> Indices:
+def best_of_each(values: Vector, starts: Indices) -> Indices:
     """The position of the first highest value in each stretch, of which none is empty."""
-    highest = np.flatnonzero(values == np.repeat(np.maximum.reduceat(values, starts[:-1]), np.diff(starts)))
+    highest = np.flatnonzero(values == _spread(np.maximum, values, starts))
     return highest[np.searchsorted(highest, starts[:-1])]
 
 
-def _lags(lists: Sequence[Sequence[Scored]]) -> Vector:
-    """Each score less the first of its list. What a decoder could not translate has -inf."""
-    scores, starts = np.nan_to_num([each.score for own in lists for each in own], neginf=-1e30), starts_of(lists)
-    return np.asarray(scores - np.repeat(scores[starts[:-1]], np.diff(starts)))
+def _scores(lists: Sequence[Sequence[Scored]]) -> Vector:
+    """What a decoder could not translate has -inf."""
+    return np.array([each.score for own in lists for each in own], np.float64).clip(min=-1e30)
 
 
 def _median_lead(lists: Iterable[tuple[Vector, Indices]]) -> float:
-    leads = np.concatenate([-scores[starts[:-1][np.diff(starts) > 1] + 1] for scores, starts in lists])
+    leads = np.concatenate([-np.diff(scores)[starts[:-1][np.diff(starts) > 1]] for scores, starts in lists])
     leads = leads[leads > 1e-9]
     return float(np.median(leads)) if len(leads) else 1.0
 
 
 def _softmax(scores: Vector, starts: Indices) -> Vector:
-    """Within each stretch, whose highest score is 0."""
-    weights = np.exp(np.minimum(scores, 0.0))
-    return np.asarray(weights / np.repeat(np.add.reduceat(weights, starts[:-1]), np.diff(starts)))
+    """Within each stretch."""
+    weights = np.exp(scores - _spread(np.maximum, scores, starts))
+    return np.asarray(weights / _spread(np.add, weights, starts))
+
+
+def _spread(combine: np.ufunc, values: Vector, starts: Indices) -> Vector:
+    """In place of each value, all those of its stretch combined."""
+    return np.repeat(combine.reduceat(values, starts[:-1]), np.diff(starts))
