@@ -13,7 +13,7 @@ from semdecode.evaluation.metrics import METRICS, Count, Counts, Metric, Setting
 from semdecode.evaluation.significance import DRAWS, LEVEL, Comparison, paired_bootstrap
 from semdecode.progress import progress
 
-MAX_CHARACTERS = 20_000  # in a sentence; TER's memory grows with the square of its length
+MAX_CHARACTERS = 10_000  # in a sentence; TER's memory grows with the square of its length
 
 _WORDS_WORTH_PROCESSES = 10_000
 _TOKENIZED_LINES = 100  # as for sacreBLEU's warning

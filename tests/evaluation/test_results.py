@@ -1,3 +1,6 @@
+import re
+from pathlib import Path
+
 import pytest
 import sacrebleu
 
@@ -67,3 +70,12 @@ def test_bad_requests_are_refused():
         scores("a " * 20_000, ["a"])
     with pytest.raises(UserError, match="short: has 1 sentences"):
         evaluate({"short": ["a"]}, SINGLE)
+
+
+def test_the_examples_in_the_manual_run(tmp_path, monkeypatch):
+    page = (Path(__file__).parents[2] / "docs" / "evaluation.md").read_text("utf-8")
+    monkeypatch.chdir(tmp_path)
+    names = {}
+    exec("\n".join(re.findall(r"```python\n(.*?)```", page, re.DOTALL)), names)
+    assert names["new"].scores["bleu"] > names["old"].scores["bleu"]
+    assert "R&amp;D" in (tmp_path / "out.sgm").read_text()

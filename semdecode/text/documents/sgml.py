@@ -35,6 +35,8 @@ def read(markup: str, path: Path) -> list[Text]:
     document: dict[str, str] = {}
     for tag in _tags(markup, path):
         if tag.name in SET_ROLES:
+            if in_set:
+                break
             in_set = tag
         elif tag.name.removeprefix("/") in SET_ROLES:
             in_set = None
@@ -49,12 +51,14 @@ def read(markup: str, path: Path) -> list[Text]:
             text = texts.setdefault((role, name), Text(path, role, name, language))
             text.add(document.get("docid"), tag.attributes.get("id"), tag.content, tag.line)
     if in_set:
-        raise UserError(f"this <{in_set.name}> is never closed; the file may be cut short", path, in_set.line)
+        raise UserError(
+            f"this <{in_set.name}> is never closed; add its end tag, or copy the file again", path, in_set.line
+        )
     return list(texts.values())
 
 
 def write(markup: str, text: Text, translations: Iterable[str], submitter: Submitter) -> str:
-    """The text's set as a <tstset>, with the translations in its segments and its other markup as it was."""
+    """Each set of the text as a <tstset>, with the translations in its segments and its other markup as it was."""
     remaining = iter(translations)
     pieces: list[str] = []
     copied = None
@@ -64,7 +68,9 @@ def write(markup: str, text: Text, translations: Iterable[str], submitter: Submi
         elif copied is None:
             continue
         elif tag.name[1:] in SET_ROLES:
-            return "".join([*pieces, markup[copied : tag.start], "</tstset>"])
+            pieces += markup[copied : tag.start], "</tstset>", "\n"
+            copied = None
+            continue
         elif tag.name == "doc":
             pieces += markup[copied : tag.start], _start_tag("doc", tag.attributes | {"sysid": submitter.system})
         elif tag.name == "seg":
@@ -73,7 +79,7 @@ def write(markup: str, text: Text, translations: Iterable[str], submitter: Submi
         else:
             pieces.append(markup[copied : tag.end])
         copied = tag.end
-    raise UserError("has a set that is never closed; mend its tags", text.path)
+    return "".join(pieces).rstrip()
 
 
 def _test_set_attributes(given: dict[str, str], text: Text, submitter: Submitter) -> dict[str, str]:

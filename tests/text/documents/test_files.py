@@ -68,6 +68,12 @@ def test_a_reference_set_can_be_translated_in_the_opposite_direction(tmp_path):
     assert read_documents(tmp_path / "out").texts[0].lines == SOURCE
 
 
+def test_joined_sgml_files_are_translated_whole(tmp_path):
+    other = SGML_SOURCE.replace("pets", "more").replace("news/", "other/")
+    read_documents(save(tmp_path, "in", SGML_SOURCE + other)).write_submission(tmp_path / "out", FIRST * 2, "x", "en")
+    assert read_documents(tmp_path / "out").texts[0].lines == FIRST * 2
+
+
 def test_a_submission_needs_a_line_for_each_segment(tmp_path):
     with pytest.raises(ValueError, match="3 segments"):
         read_documents(save(tmp_path, "in", SGML_SOURCE)).write_submission(tmp_path / "out", FIRST[1:], "ours", "en")
