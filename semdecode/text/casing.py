@@ -3,6 +3,7 @@
 Unlike Moses, we look past every kind of opening mark, such as ¿ and “, for a sentence's first word.
 """
 
+import functools
 import re
 from collections import Counter
 from collections.abc import Mapping
@@ -17,14 +18,18 @@ _ENDS = frozenset(".?!")
 _ENDS_AND_COLON = _ENDS | {":"}
 _PASSED_OVER = frozenset("([]\"'¿¡“”„‘’«»‹›")
 _CLOSING_QUOTES = frozenset("\"'”’»›")
-_COUNT = re.compile(r"\(([0-9]{1,18}(?:\.[0-9]+)?)(?:/[0-9.]+)?\)")
+_ENTRY = re.compile(r"\s*+(\S++)\s++\(([0-9]{1,18}(?:\.[0-9]+)?)(?:/[0-9.]+)?\)(?:\s++|$)")
+_LINE = re.compile(rf"(?:{_ENTRY.pattern})*+\s*+")
 
 
 class Truecaser:
     def __init__(self, counts: Mapping[str, float]) -> None:
         """Take the count of each spelling. Of equally common ones, the first is preferred."""
         self._counts = counts
-        self._usual = {word.lower(): word for word in reversed(self._commonest_first())}
+
+    @functools.cached_property
+    def _usual(self) -> dict[str, str]:
+        return {word.lower(): word for word in reversed(self._commonest_first())}
 
     def __len__(self) -> int:
         return len(self._counts)
@@ -80,15 +85,12 @@ class CaseCounter:
 
 def load_truecaser(source: Source) -> Truecaser:
     """Read a model of ours, of Moses's train-truecaser.perl or of sacremoses."""
-    counts = {}
-    for number, line in enumerate(read_lines(source), 1):
-        fields = line.split()
-        for word, count in zip(fields[::2], [*fields[1::2], ""], strict=False):
-            if not (found := _COUNT.fullmatch(count)):
-                message = "this is not a truecasing model, whose lines read like `the (90/100) The (10)`"
-                raise UserError(message, name_of(source), number)
-            counts[unescape(word)] = float(found[1])
-    return Truecaser(counts)
+    lines = list(read_lines(source))
+    for number, line in enumerate(lines, 1):
+        if not _LINE.fullmatch(line):
+            message = "this is not a truecasing model, whose lines read like `the (90/100) The (10)`"
+            raise UserError(message, name_of(source), number)
+    return Truecaser({word: float(count) for word, count in _ENTRY.findall(unescape(" ".join(lines)))})
 
 
 def capitalise(tokens: list[str], original: str = "") -> list[str]:
