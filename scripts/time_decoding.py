@@ -76,7 +76,7 @@ class Models:
         system, model = self.out / name, self.out / f"{name}-{path}"
         if not model.exists():
             files = {}
-            for flag, file, step in ("", "train.{}.gz", 4), ("dev-", "dev.{}", 12):
+            for flag, file, step in ("", "train.{}.gz", 4), ("dev-", "dev.{}", 12 if spell is str else 120):
                 for side, language in ("source", "en"), ("target", "es"):
                     lines = list(read_lines(self.texts / file.format(language)))[::step]
                     files[f"--{flag}{side}"] = self._saved(f"{name}.{flag}{side}", list(map(spell, lines)))
