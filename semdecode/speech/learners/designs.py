@@ -12,6 +12,9 @@ from semdecode.speech.learners.settings import Settings
 
 TUPLES_PER_LIST = 100  # the paper's cap, which pairs do not need
 
+_MOST_VALUES = 60_000_000  # of the kernel; large sets get fewer landmarks, down to the least
+_LEAST_LANDMARKS = 400
+
 Ints = NDArray[np.int64]
 
 
@@ -20,7 +23,7 @@ class Tuples:
 
     def __init__(self, points: Floats, tuples: Ints, settings: Settings) -> None:
         rng = np.random.default_rng(settings.seed)
-        self._landmarks = points[tuples[rng.permutation(len(tuples))[: settings.landmarks]].T]
+        self._landmarks = points[tuples[rng.permutation(len(tuples))[: _landmark_count(len(tuples), settings)]].T]
         self._values = np.ones((len(tuples), self._landmarks.shape[1] + 1), np.float32)
         self.gram = np.eye(self._values.shape[1])
         self.gram[:-1, :-1] = 1
@@ -86,6 +89,10 @@ def sampled_tuples(sizes: Sequence[int], arity: int, seed: int) -> Ints:
     return np.vstack(tuples)
 
 
+def _landmark_count(rows: int, settings: Settings) -> int:
+    return min(settings.landmarks, max(_MOST_VALUES // max(rows, 1), _LEAST_LANDMARKS))
+
+
 def _factors(points: Floats, landmarks: Floats, settings: Settings) -> Floats:
     return similarities(points.astype(np.float32), landmarks.astype(np.float32), settings.gamma)
 
@@ -96,7 +103,7 @@ def _unequal_pairs(labels: Sequence[Floats], settings: Settings) -> Ints:
     starts = np.cumsum([0, *map(len, labels)])
     varied = rng.permutation([at for at, each in enumerate(labels) if np.ptp(each)])
     pairs = set()
-    for at in np.resize(varied, settings.landmarks):
+    for at in np.resize(varied, _landmark_count(2 * int(starts[-1]), settings)):
         first = rng.integers(len(labels[at]))
         second = rng.choice(np.flatnonzero(labels[at] != labels[at][first]))
         pairs.add((starts[at] + min(first, second), starts[at] + max(first, second)))

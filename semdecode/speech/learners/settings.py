@@ -16,7 +16,7 @@ class Settings:
     gamma: float = 0.5  # of the RBF kernel, times the number of values in a sample
     epsilon: float = 0.1  # the error that a regression ignores, in standard deviations of its target
     dimensions: int | None = None  # of the linear discriminant projection, if there is to be one
-    landmarks: int = 400  # of the Nystroem map
+    landmarks: int = 1200  # of the Nystroem map, at most
     seed: int = 0
 
     def __post_init__(self) -> None:
