@@ -71,7 +71,7 @@ def unpack_context(value: int) -> tuple[float, float]:
 
 
 def pack_shares(shares: NDArray[np.float64]) -> NDArray[np.int32]:
-    return np.rint(shares * _SHARE_STEPS).astype(np.int32)
+    return np.rint(shares * _SHARE_STEPS).clip(1).astype(np.int32)
 
 
 @inline

@@ -14,10 +14,10 @@ from scipy.special import gammaln
 from semdecode.kernels.jit import inline, kernel
 from semdecode.lm.context.text import BOUNDARY
 
-_TRANSITION_PRIOR = 0.3
-_SPELLING_PRIOR = 0.1
-_SPELLING_WEIGHT = 1.0
-_DAMPING = 0.7  # counts are raised to this power, so that a few set phrases do not decide a word's class
+_TRANSITION_PRIOR = 0.2
+_SPELLING_PRIOR = 0.5
+_SPELLING_WEIGHT = 2.5
+_DAMPING = 0.9  # counts are raised to this power, so that a few set phrases do not decide a word's class
 _BOUNDARY_CLASS = 0
 
 
@@ -76,8 +76,8 @@ def improve_classes(evidence: Evidence, classes: NDArray[np.int32], passes: int)
     np.add.at(transitions, (lists % 2, classes[evidence.neighbours], classes[lists // 2]), evidence.weights)
     looks = np.zeros((evidence.shapes.max() + 1, count), np.int32)
     np.add.at(looks, (evidence.shapes[seen], classes[seen]), 1)
-    totals, members = transitions.sum(axis=1), looks.sum(axis=0)
-    log_gammas = gammaln(np.arange(totals[0].sum() + 2 * count + 1) + _TRANSITION_PRIOR)
+    totals, members = transitions.sum(axis=1) + int(_TRANSITION_PRIOR * count), looks.sum(axis=0)
+    log_gammas = gammaln(np.arange(totals[0].sum() + 1) + _TRANSITION_PRIOR)
     log_looks = _SPELLING_WEIGHT * np.log(np.arange(len(classes)) + _SPELLING_PRIOR)
     scores, near = np.empty(count), np.zeros((2, count), np.int32)
     for _ in range(passes):
@@ -102,7 +102,6 @@ def _exchange(
     scores: NDArray[np.float64],
 ) -> None:
     count = len(scores)
-    padding = int(_TRANSITION_PRIOR * count)
     for word in words:
         if members[classes[word]] == 1:
             continue
@@ -122,8 +121,8 @@ def _exchange(
             for other in range(count):
                 if near[side, other]:
                     total += near[side, other]
-                    _add_gains(scores, transitions[side, other], 0, near[side, other], log_gammas, 1.0)
-            _add_gains(scores, totals[side], padding, total, log_gammas, -1.0)
+                    _add_gains(scores, transitions[side, other], near[side, other], log_gammas, 1.0)
+            _add_gains(scores, totals[side], total, log_gammas, -1.0)
         best = _BOUNDARY_CLASS + 1
         for own in range(best, count):
             if scores[own] > scores[best]:
@@ -138,13 +137,12 @@ def _exchange(
 def _add_gains(
     scores: NDArray[np.float64],
     counts: NDArray[np.integer],
-    padding: int,
     added: int,
     log_gammas: NDArray[np.float64],
     sign: float,
 ) -> None:
     for own in range(len(scores)):
-        before = counts[own] + padding
+        before = counts[own]
         scores[own] += sign * (log_gammas[np.uint32(before + added)] - log_gammas[np.uint32(before)])
 
 

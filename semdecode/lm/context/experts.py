@@ -69,8 +69,8 @@ def consult(experts: Experts, words: NDArray[np.int32]) -> tuple[Opinions, NDArr
     _prefix_keys(words, keys)
     rows, firsts = number_keys(keys)
     shape = len(firsts), FIRST_CHAIN + len(experts.chains.levels)
-    arrays = (np.zeros(size, np.float32) for size in (shape, shape, (*shape, CUES)))
-    opinions = Opinions(*arrays, np.empty((len(firsts), 2), np.int32))  # type: ignore[call-arg]
+    probabilities, priors, cues = (np.zeros(size, np.float32) for size in (shape, shape, (*shape, CUES)))
+    opinions = Opinions(probabilities, priors, cues, np.empty((len(firsts), 2), np.int32))
     start = first_belief(experts.hmm)
     beliefs = np.zeros((len(firsts) + 2, *start.shape), np.float32)  # then scratch, and the start
     beliefs[-1] = start

@@ -41,24 +41,27 @@ PAPER = Form(
     gate_units=0,
 )
 
-_COARSE, _MIDDLE, _FINE, _FREQUENT = 1, 2, 3, 4
+# Classes of several sizes are found independently, so that their errors differ. Each is named for its size.
+_C48, _C90, _C160, _C300, _C600, _C1200, _FREQUENT = range(1, 8)
 
 BEST = Form(
-    class_counts=(48, 160, 600),
+    class_counts=(48, 90, 160, 300, 600, 1200),
     upper_states=16,
-    block_factor=_MIDDLE,
+    block_factor=_C160,
     block_width=2,
     topical=True,
-    hmm_sweeps=10,
+    hmm_sweeps=16,
     chains=(
         Chain(WORD, _last(WORD, 4), least_customers=1),
-        Chain(WORD, ((_MIDDLE, 1), (_MIDDLE, 2), (_MIDDLE, 3))),
-        Chain(_COARSE, _last(_COARSE, 5)),
-        Chain(_MIDDLE, ((WORD, 1), (_COARSE, 2), (WORD, 2))),
-        Chain(_FINE, _last(_FINE, 3)),
+        Chain(WORD, ((WORD, 1), (TOPIC, 0), (WORD, 2))),
+        Chain(_C90, ((_C48, 1), *_last(_FREQUENT, 3))),
+        Chain(_C160, ((WORD, 1), (_C48, 2), (WORD, 2))),
+        Chain(_C300, ((_C90, 1), (_C300, 1), (_C90, 2), (_C300, 2), (_C90, 3))),
+        Chain(_C600, _last(_C600, 3)),
+        Chain(_C1200, ((_C160, 1), (_C1200, 1), (_C160, 2))),
     ),
-    chain_sweeps=2,
-    gate_units=64,
+    chain_sweeps=3,
+    gate_units=48,
 )
 
 FORMS = {"best": BEST, "paper": PAPER}

@@ -14,7 +14,7 @@ from semdecode.lm.context.experts import Opinions
 
 Matrix = NDArray[np.float32]
 
-_LARGEST_LOGIT = 30.0
+_LARGEST_LOGIT = 30.0  # keeps every weight and weighted probability within float32
 
 
 class Gate(NamedTuple):
@@ -32,7 +32,7 @@ def weigh(gate: Gate, classes: NDArray[np.int32], opinions: Opinions) -> tuple[M
     np.maximum(hidden, 0, out=hidden)
     logits = np.tile(gate.biases, (len(hidden), 1))
     add_product(hidden, gate.outputs, logits)
-    return opinions.priors * np.exp(np.minimum(logits, _LARGEST_LOGIT)), hidden
+    return opinions.priors * np.exp(logits.clip(-_LARGEST_LOGIT, _LARGEST_LOGIT)), hidden
 
 
 @kernel

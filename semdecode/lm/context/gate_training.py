@@ -7,9 +7,10 @@ from semdecode.lm.context.experts import CUES, FIRST_CHAIN, HMM, Opinions
 from semdecode.lm.context.gate import Gate, Matrix, add_product, weigh
 
 _EM_STEPS = 30
-_EPOCHS, _BATCH = 6, 256
-_RATE, _DECAY = 0.01, 0.03
+_EPOCHS, _BATCH = 10, 256
+_RATE, _DECAY = 0.004, 0.03
 _MOMENTUM, _SMOOTHING = 0.9, 0.99
+_LEAST_SLOPE = 1e-3
 _FIRST_SCALE = 0.1
 _FIRST_SIDE_BIAS = -3.0  # of the unigram and the caches
 
@@ -45,7 +46,7 @@ def fit_network(opinions: Opinions, classes: NDArray[np.int32], units: int, rng:
         for array, slope, (mean, square) in zip(gate, slopes, moments, strict=True):
             mean += (1 - _MOMENTUM) * (slope - mean)
             square += (1 - _SMOOTHING) * (slope * slope - square)
-            array += rate * (mean / (np.sqrt(square) + 1e-3) - _DECAY * array)
+            array += rate * (mean / (np.sqrt(square) + _LEAST_SLOPE) - _DECAY * array)
     return gate
 
 

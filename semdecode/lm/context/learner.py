@@ -22,10 +22,11 @@ from semdecode.parallel import ordered_map
 T = TypeVar("T")
 R = TypeVar("R")
 
-_FIRST_PASSES, _LATER_PASSES = 6, 1  # over the vocabulary, to find classes
+_FIRST_PASSES, _LATER_PASSES = 10, 1  # over the vocabulary, to find classes
 _LATER_SWEEPS = 1
 _TOPIC_SWEEPS = 4
 _FREQUENT_WORDS = 60
+_MOST_THREADS = 4  # each holds the restaurants of a chain
 
 
 class Learner:
@@ -35,7 +36,7 @@ class Learner:
         self, text: Text, form: Form, rng: np.random.Generator, threads: int, advance: Callable[[int], object]
     ) -> None:
         self._words, self._shapes, self._form = text.words, word_shapes(text.spellings), form
-        self._rng, self._threads, self._advance = rng, threads, advance
+        self._rng, self._threads, self._advance = rng, min(threads, _MOST_THREADS), advance
         frequencies = np.bincount(text.words)
         ranks = np.argsort(np.argsort(-frequencies, kind="stable"))
         ids = np.arange(len(ranks), dtype=np.int32)

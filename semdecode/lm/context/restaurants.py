@@ -94,8 +94,7 @@ def backoffs(franchise: Franchise) -> NDArray[np.float64]:
     """The share of probability that each restaurant leaves to its parent."""
     restaurants = franchise.restaurants
     discounts, strengths = franchise.priors[restaurants[:, DEPTH]].T
-    shares: NDArray[np.float64] = strengths + discounts * restaurants[:, TABLES]
-    return shares / (strengths + restaurants[:, CUSTOMERS])
+    return np.asarray((strengths + discounts * restaurants[:, TABLES]) / (strengths + restaurants[:, CUSTOMERS]))
 
 
 def shared_tables(franchise: Franchise) -> NDArray[np.int32]:

@@ -1,5 +1,6 @@
 """Training a context LM: first without some held-out text, to which the mixture is fitted, and then with it."""
 
+import logging
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, Literal
@@ -16,16 +17,29 @@ from semdecode.lm.context.gate import Gate
 from semdecode.lm.context.gate_training import fit_lengths, fit_network
 from semdecode.lm.context.learner import Learner
 from semdecode.lm.context.model import ContextLm, Lexicon, Mixtures
-from semdecode.lm.context.text import BOUNDARY, UNKNOWN, Text, join_corpora, select, sentence_numbers
+from semdecode.lm.context.text import (
+    BOUNDARY,
+    RUN,
+    UNKNOWN,
+    Text,
+    count_tokens,
+    join_corpora,
+    select,
+    sentence_numbers,
+    thin_corpora,
+)
 from semdecode.lm.scratch import scratch_in
 from semdecode.progress import progress
 from semdecode.storage.atomic import atomic_folder
 from semdecode.text.corpus import Corpus
 
-_HELD_OUT_RUNS = 10  # one run of sentences in so many is held out,
-_LONGEST_RUN = 200  # so that it is seldom from a document that the model has seen
+MOST_TOKENS = 10_000_000  # training holds several hundred bytes for each
+
+_HELD_OUT_RUNS = 10  # one run of sentences in so many is held out
 _MOST_HELD_OUT = 300_000  # tokens, roughly
-_GATE_FACTOR = 1
+_GATE_FACTOR = 1  # the gate sees the coarsest classes
+
+_log = logging.getLogger(__name__)
 
 
 def train_context_lm(
@@ -35,6 +49,9 @@ def train_context_lm(
 
     An earlier context LM at `out` is replaced; anything else there is refused.
     """
+    if (tokens := sum(map(count_tokens, corpora))) > MOST_TOKENS:
+        _log.warning("the context LM learns from about %s of the text's %s tokens", f"{MOST_TOKENS:,}", f"{tokens:,}")
+        corpora = thin_corpora(corpora, MOST_TOKENS)
     with atomic_folder(out, replace=(out / MANIFEST).is_file()) as folder:
         with scratch_in(folder, 1 << 30) as scratch:
             text = join_corpora(corpora, scratch)
@@ -74,7 +91,7 @@ def fit(text: Text, form: Form, seed: int, threads: int) -> ContextLm:
 def _hold_out(words: NDArray[np.int32]) -> NDArray[np.bool_]:
     sentences = sentence_numbers(words)
     period = max(_HELD_OUT_RUNS, len(words) // _MOST_HELD_OUT)
-    run = min(_LONGEST_RUN, 1 + int(sentences[-1]) // (10 * period))
+    run = min(RUN, 1 + int(sentences[-1]) // (10 * period))
     flags: NDArray[np.bool_] = sentences // run % period == period - 1
     return flags
 

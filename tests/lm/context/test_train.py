@@ -51,3 +51,12 @@ def test_a_folder_with_other_things_in_it_is_kept(tmp_path):
     (tmp_path / "notes").touch()
     with pytest.raises(UserError, match="already exists"):
         train_context_lm([corpus_from_lines(["a"])], tmp_path)
+
+
+def test_a_text_past_the_limit_is_sampled_evenly_and_a_small_one_kept(tmp_path, monkeypatch, caplog):
+    monkeypatch.setattr("semdecode.lm.context.train.MOST_TOKENS", 1500)
+    large = corpus_from_lines(f"word{at // 200}" for at in range(1800))
+    facts = train_context_lm([large, corpus_from_lines(["a b"] * 100)], tmp_path / "lm")
+    assert facts["tokens"] == 1500 and "about 1,500 of the text's 3,900 tokens" in caplog.text
+    _, unknown = load_context_lm(tmp_path / "lm").score_tokens(corpus_from_lines(["word0 word1 word3 word6 word8 a"]))
+    assert unknown.tolist() == [False, True, False, False, True, False, False]
