@@ -48,10 +48,9 @@ def _trained(run: "Run", plan: SpeechPlan, learner: Learner) -> Part:
     def build(folder: Path) -> Facts:
         system = shutil.copytree(run.system.folder, folder / SYSTEM)
         options = SpeechOptions(learner=learner, k=section.k, seed=seed, threads=run.workers.threads)
-        utterances, docs = plan.training.utterances, section.docs
-        return {
-            "summary": str(train_speech(system, utterances, section.references, options, docs=docs, moses=run.moses))
-        }
+        utterances = plan.training.utterances
+        record = train_speech(system, utterances, section.references, options, docs=section.docs, moses=run.moses)
+        return {"summary": str(record)}
 
     inputs = {"speech": plan.training.digest(), "parts": dict(run.system.manifest.parts), "k": section.k, "seed": seed}
     return run.folder.step(f"speech-{learner}", inputs | {"moses": run.moses and Path(run.moses).name}, build)

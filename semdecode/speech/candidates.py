@@ -9,7 +9,8 @@ from semdecode.speech.formats import Hypothesis, Utterance
 
 T = TypeVar("T")
 
-BATCH = 128  # utterances at a time, which bounds the memory
+BATCH = 128  # utterances at a time
+MOST_TRANSLATIONS = 1000  # of an utterance, beyond which batches shrink, to bound the memory
 
 
 class Scored(Protocol):
@@ -52,8 +53,9 @@ class Reranker(Protocol):
         """Write a new folder."""
 
 
-def batches(items: Iterable[T], size: int = BATCH) -> Iterator[list[T]]:
-    remaining = iter(items)
+def batches(items: Iterable[T], translations: int = 1) -> Iterator[list[T]]:
+    """Of utterances that have up to so many translations each."""
+    remaining, size = iter(items), min(BATCH, BATCH * MOST_TRANSLATIONS // translations + 1)
     while batch := list(islice(remaining, size)):
         yield batch
 

@@ -103,7 +103,8 @@ def learn(
 
 def _learn_consensus(speech: Speech, fetch: Fetch, options: SpeechOptions) -> tuple[Reranker, Counts, Counts]:
     groups = make_folds(len(speech.utterances), speech.docs, GROUPS)
-    plan = [batch for group in np.unique(groups) for batch in batches(np.flatnonzero(groups == group).tolist())]
+    members = [np.flatnonzero(groups == group).tolist() for group in np.unique(groups)]
+    plan = [batch for numbers in members for batch in batches(numbers, options.hypotheses * options.translations)]
     lessons = [
         Lesson.of(int(groups[numbers[0]]), batch, [speech.references[number] for number in numbers])
         for numbers, batch in zip(plan, _fetched(plan, fetch), strict=True)

@@ -43,7 +43,7 @@ class SpeechTranslator:
 
     def translate_many(self, utterances: Iterable[Utterance]) -> Iterator[SpeechTranslation]:
         """One translation per utterance, in order, a batch at a time. None depends on the other utterances."""
-        for batch in batches(shortened(utterance, self.k) for utterance in utterances):
+        for batch in batches((shortened(utterance, self.k) for utterance in utterances), self.k * self.nbest):
             yield from choose(self.reranker, self.decoder.candidates(gated(self.reranker, batch), self.nbest))
 
     def close(self) -> None:

@@ -39,7 +39,7 @@ def find_ngrams(sentences: Corpus, starts: Indices) -> tuple[Ngrams, csr_array]:
     """The items of the lists that `starts` delimits, and a matrix with a 1 where a sentence (row) holds an item."""
     offsets, room = np.array(sentences.offsets), ORDER * len(sentences.words)
     ngrams = Ngrams(*(np.empty(room, np.int64) for _ in Ngrams._fields))
-    table = np.empty((4 * ORDER * int(np.diff(offsets[starts]).max()) + 1, 3), np.int64)
+    table = np.empty((4 * ORDER * int(np.diff(offsets[starts]).max()) + 2, 3), np.int64)
     items, ends = np.empty(room, np.int32), np.zeros(len(offsets), np.int32)
     hashes = sentences.vocabulary.hashes[sentences.words]
     count = _find(hashes, offsets, starts, table, np.empty((2, ORDER), np.int64), ngrams, items, ends)
@@ -64,7 +64,7 @@ def _find(
         size = 2
         while size < 2 * ORDER * (offsets[starts[number + 1]] - offsets[starts[number]]):
             size *= 2
-        for slot in range(min(size, len(table))):
+        for slot in range(size):
             table[slot, _HEAD] = 0
         for sentence in range(starts[number], starts[number + 1]):
             for at in range(offsets[sentence], offsets[sentence + 1]):
