@@ -30,7 +30,7 @@ class Line(NamedTuple):
 class Candidates(NamedTuple):
     utterance: Utterance
     sources: Sequence[str]  # each hypothesis as it was given to the translator
-    translations: Sequence[Sequence[Scored]]  # for each hypothesis at least one, best first
+    translations: Sequence[Sequence[Scored]]  # for each hypothesis at least one, best first; a system's are tokens
 
 
 SILENCE = Candidates(Utterance("", (Hypothesis((), 0.0),)), [""], [[Line("")]])

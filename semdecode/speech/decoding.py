@@ -3,14 +3,16 @@
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from moses_wrappers.errors import UserError
+from semdecode.assembly.recipe import File
+from semdecode.folder.layout import SystemFolder, is_system
 from semdecode.speech.candidates import Candidates, Line, Scored
 from semdecode.speech.formats import Utterance
 from semdecode.speech.front_end import FrontEnd
-from semdecode.system import System
-from semdecode.text.pipeline import Pipeline, TokenizedText
+from semdecode.system import System, load
+from semdecode.text.pipeline import Pipeline, TokenizedText, load_pipeline
 
 T = TypeVar("T")
 
@@ -19,12 +21,11 @@ _SHARES = ((3, 1.0), (10, 0.5), (math.inf, 0.25))  # of the list size, for the h
 
 @dataclass(frozen=True)
 class SpeechDecoder:
-    system: System
-    front_end: FrontEnd | None
+    """Gives tokens, since detokenising every candidate would take longer than finding it."""
 
-    @property
-    def pipeline(self) -> Pipeline:
-        return self.system.pipeline or TokenizedText()
+    system: System  # which takes and gives tokens
+    pipeline: Pipeline
+    front_end: FrontEnd | None = None
 
     def candidates(self, batch: Sequence[Utterance], size: int = 1) -> list[Candidates]:
         """Up to `size` translations of the likeliest hypotheses, and fewer of the rest."""
@@ -48,9 +49,16 @@ class SpeechDecoder:
         return [[written[text] for text in own] for own in heard]
 
     def _translate(self, owners: dict[str, Utterance], size: int) -> Iterator[tuple[str, Sequence[Scored]]]:
+        lines = list(map(self.pipeline.prepare, owners))
         if size == 1:
-            return _blaming(owners, ([best] for best in self.system.translate_many(owners)))
-        return _blaming(owners, (found or [Line("")] for found in self.system.nbest_many(owners, size)))
+            return _blaming(owners, ([best] for best in self.system.translate_many(lines)))
+        return _blaming(owners, (found or [Line("")] for found in self.system.nbest_many(lines, size)))
+
+
+def open_decoder(config: File, **choices: Any) -> SpeechDecoder:
+    """Without a front end. `choices` are those of `semdecode.load`; the caller closes the system."""
+    pipeline = load_pipeline(SystemFolder(config).part("text").folder) if is_system(config) else TokenizedText()
+    return SpeechDecoder(load(config, escape=False, **choices), pipeline)
 
 
 def _size_at(rank: int, size: int) -> int:

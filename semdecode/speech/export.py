@@ -47,6 +47,7 @@ def _lists(
     decoder: SpeechDecoder, describer: Describer, utterances: Iterable[Utterance]
 ) -> Iterator[tuple[str, list[str], list[str], NDArray[np.float64]]]:
     for batch in map(decoder.candidates, batches(utterances)):
-        for (utterance, _, translations), rows in zip(batch, describer.rows(batch), strict=True):
+        for (utterance, sources, translations), rows in zip(batch, describer.rows(batch), strict=True):
             heard = [hypothesis.text for hypothesis in utterance.hypotheses]
-            yield utterance.id, heard, [own[0].text for own in translations], rows
+            texts = list(map(decoder.pipeline.restore, (own[0].text for own in translations), sources))
+            yield utterance.id, heard, texts, rows

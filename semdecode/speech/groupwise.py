@@ -23,6 +23,7 @@ from semdecode.speech.features import (
 from semdecode.speech.formats import Utterance
 from semdecode.speech.learners import Ranker, Settings, select
 from semdecode.system import Translation
+from semdecode.text.escaping import unescape
 from semdecode.text.pipeline import Pipeline, RawText, TokenizedText
 
 
@@ -40,7 +41,7 @@ class Describer:
         best = [own[0] for own in candidates.translations]
         decoded = [each for each in best if isinstance(each, Translation)]
         sources = list(map(self.pipeline.prepare, candidates.sources))
-        targets = [self.pipeline.prepare_target(each.text) for each in best]
+        targets = [each.text for each in best]
         return TranslatedList(candidates.utterance.hypotheses, sources, targets, decoded or None)
 
 
@@ -75,11 +76,18 @@ def fit_groupwise(
         texts += [[own[0].text for own in candidates.translations] for candidates in batch]
         confidences += [best_confidence(candidates.utterance.hypotheses) for candidates in batch]
     language = describer.pipeline.target.code if isinstance(describer.pipeline, RawText) else None
-    meteor = Meteor(language, (line for own in references for line in own))
-    labels = list(map(meteor.sentence_scores, map(meteor.count, texts, references)))
+    labels = _meteor_scores(texts, references, language)
     ranker, choices, _ = select(rows, labels, settings, confidences, docs, NAMES)
     chosen = [own[at] for own, at in zip(texts, choices, strict=True)]
     return GroupwiseRanker(ranker, describer), [own[0] for own in texts], chosen
+
+
+def _meteor_scores(
+    texts: Sequence[Sequence[str]], references: Sequence[Sequence[str]], language: str | None
+) -> list[NDArray[np.float64]]:
+    texts, references = ([list(map(unescape, own)) for own in lists] for lists in (texts, references))
+    meteor = Meteor(language, (line for own in references for line in own))
+    return list(map(meteor.sentence_scores, map(meteor.count, texts, references)))
 
 
 def taggers_for(pipeline: Pipeline, parser: str | os.PathLike[str] | None) -> Taggers | None:

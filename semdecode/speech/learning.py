@@ -21,7 +21,7 @@ from semdecode.speech.formats import Utterance
 from semdecode.speech.groupwise import Describer, fit_groupwise
 from semdecode.speech.learners import Settings, make_folds
 from semdecode.speech.options import SpeechOptions
-from semdecode.speech.plain import plain_text
+from semdecode.speech.plain import plain_tokens
 from semdecode.speech.record import CONTENTS, Record
 from semdecode.text.lines import read_lines
 
@@ -46,7 +46,7 @@ class Speech:
         hypotheses = [utterance.hypotheses for utterance in self.utterances]
         return hashlib.sha256(ascii((hypotheses, self.references, self.docs)).encode()).hexdigest()
 
-    def counts(self, translations: Iterable[str], form: Callable[[str], str] = plain_text) -> Counts:
+    def counts(self, translations: Iterable[str], form: Callable[[str], str] = plain_tokens) -> Counts:
         """BLEU's counts for a translation of each utterance."""
         pairs = zip(translations, self.references, strict=True)
         return np.concatenate([count_matches([form(text)], list(map(form, wanted))) for text, wanted in pairs])
@@ -70,7 +70,7 @@ def read_speech(utterances: Iterable[Utterance], references: Sequence[File], doc
     if sum(any(each.words for each in utterance.hypotheses) for utterance in heard) < 2:
         raise UserError("the recogniser's output has fewer than two utterances with words; give more speech")
     for file, side in zip(references, sides, strict=True):
-        if not any(map(plain_text, side)):
+        if not any(map(plain_tokens, side)):
             raise UserError("holds no word; give a file with one translation a line", file)
     return Speech(heard, list(zip(*sides, strict=True)), names)
 

@@ -3,16 +3,16 @@
 import logging
 from collections.abc import Iterable, Sequence
 from dataclasses import asdict, replace
+from functools import partial
 from pathlib import Path
 
 from semdecode.assembly.recipe import File
 from semdecode.assembly.workshop import Workshop, open_workshop
 from semdecode.evaluation.bleu import corpus_bleu
-from semdecode.evaluation.words import split_words
 from semdecode.folder.layout import SystemFolder
 from semdecode.folder.parts import Facts
 from semdecode.speech.candidates import Candidates, batches, shortened
-from semdecode.speech.decoding import SpeechDecoder
+from semdecode.speech.decoding import SpeechDecoder, open_decoder
 from semdecode.speech.features import build_resources, load_resources, system_text
 from semdecode.speech.formats import Utterance
 from semdecode.speech.front_end import FrontEnd, is_written, load_front_end, train_front_end
@@ -29,9 +29,8 @@ from semdecode.speech.record import (
     Record,
     read_record,
 )
-from semdecode.system import load
 from semdecode.text.corpus import load_corpus
-from semdecode.text.pipeline import Pipeline, load_pipeline
+from semdecode.text.pipeline import Pipeline
 from semdecode.tuning.options import TuningOptions
 
 _log = logging.getLogger(__name__)
@@ -53,31 +52,39 @@ def train_speech(
     options = options or SpeechOptions()
     folder = SystemFolder(system).folder
     speech = read_speech(utterances, references, docs, options.hypotheses)
-    with open_workshop(folder) as workshop, load(folder, moses=moses, threads=options.threads) as loaded:
-        given = SystemFolder(folder)
+    with open_workshop(folder) as workshop:
+        given = SystemFolder(folder)  # it may have changed before we had the lock
         for step in given.manifest.parts:
             if step not in STEPS:
                 workshop.keep(step, given.part(step))
-        pipeline = load_pipeline(given.part("text").folder)
-        describer = _describer(workshop, given, pipeline, options)
-        front_end = _front_end(workshop, options)
-
-        def build(place: Path) -> Facts:
-            decoder = SpeechDecoder(loaded, front_end)
-            if front_end and not options.front_end and not _helps(decoder, speech):
-                decoder = replace(decoder, front_end=None)
-
-            def fetch(numbers: Sequence[int]) -> list[Candidates]:
-                return decoder.candidates([speech.utterances[number] for number in numbers], options.translations)
-
-            return asdict(learn(speech, fetch, describer, options, place, decoder.front_end is not None))
-
-        settings = {name: value for name, value in asdict(options).items() if name not in ("threads", "parser")}
-        inputs = {"format": FORMAT, "speech": speech.digest(), "moses": moses and Path(moses).name, **settings}
-        parts = {step: part.name for step, part in workshop.parts.items()}
-        part = workshop.step(RANKER_STEP, inputs | {"parts": parts, "paths": given.manifest.paths}, build)
+        decoder = open_decoder(folder, moses=moses, threads=options.threads)
+        with decoder.system:
+            describer = _describer(workshop, given, decoder.pipeline, options)
+            decoder = replace(decoder, front_end=_front_end(workshop, options))
+            settings = {name: value for name, value in asdict(options).items() if name not in ("threads", "parser")}
+            inputs = {
+                "format": FORMAT,
+                "speech": speech.digest(),
+                "system": {
+                    **asdict(given.manifest),
+                    "parts": {step: part.name for step, part in workshop.parts.items()},
+                },
+                "moses": moses and Path(moses).name,
+            }
+            part = workshop.step(RANKER_STEP, inputs | settings, partial(_learn, speech, decoder, describer, options))
         workshop.publish(given.manifest.paths)
         return read_record(part.folder)
+
+
+def _learn(speech: Speech, decoder: SpeechDecoder, describer: Describer, options: SpeechOptions, folder: Path) -> Facts:
+    speech = replace(speech, references=[list(map(decoder.pipeline.prepare_target, own)) for own in speech.references])
+    if decoder.front_end and not options.front_end and not _helps(decoder, speech):
+        decoder = replace(decoder, front_end=None)
+
+    def fetch(numbers: Sequence[int]) -> list[Candidates]:
+        return decoder.candidates([speech.utterances[number] for number in numbers], options.translations)
+
+    return asdict(learn(speech, fetch, describer, options, folder, decoder.front_end is not None))
 
 
 def _describer(workshop: Workshop, given: SystemFolder, pipeline: Pipeline, options: SpeechOptions) -> Describer:
@@ -116,8 +123,7 @@ def _helps(decoder: SpeechDecoder, speech: Speech) -> bool:
     def scores(decoder: SpeechDecoder) -> list[float]:
         firsts = batches(shortened(utterance, 1) for utterance in speech.utterances)
         texts = [each.translations[0][0].text for batch in firsts for each in decoder.candidates(batch)]
-        written = speech.counts(texts, lambda text: " ".join(split_words(text)))
-        return [100 * corpus_bleu(counts) for counts in (speech.counts(texts), written)]
+        return [100 * corpus_bleu(counts) for counts in (speech.counts(texts), speech.counts(texts, str))]
 
     restored, heard = scores(decoder), scores(replace(decoder, front_end=None))
     message = "BLEU with the front end: %.2f plain and %.2f as written; without it: %.2f and %.2f"

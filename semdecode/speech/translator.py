@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NamedTuple, Self
 
@@ -10,7 +10,7 @@ from moses_wrappers.errors import UserError
 from semdecode.assembly.recipe import File
 from semdecode.speech.candidates import Candidates, Choice, Reranker, batches, shortened
 from semdecode.speech.consensus.ranker import load_consensus
-from semdecode.speech.decoding import SpeechDecoder
+from semdecode.speech.decoding import SpeechDecoder, open_decoder
 from semdecode.speech.features import NAMES, load_resources
 from semdecode.speech.formats import Utterance
 from semdecode.speech.front_end import load_front_end
@@ -18,7 +18,6 @@ from semdecode.speech.groupwise import Describer, GroupwiseRanker, taggers_for
 from semdecode.speech.learners import load_ranker
 from semdecode.speech.options import SpeechOptions
 from semdecode.speech.record import FEATURES_STEP, FRONT_END_STEP, RANKER_STEP, Record, contents, stored_record
-from semdecode.system import load
 
 
 class SpeechTranslation(NamedTuple):
@@ -44,7 +43,8 @@ class SpeechTranslator:
     def translate_many(self, utterances: Iterable[Utterance]) -> Iterator[SpeechTranslation]:
         """One translation per utterance, in order, a batch at a time. None depends on the other utterances."""
         for batch in batches((shortened(utterance, self.k) for utterance in utterances), self.k * self.nbest):
-            yield from choose(self.reranker, self.decoder.candidates(gated(self.reranker, batch), self.nbest))
+            for chosen in choose(self.reranker, self.decoder.candidates(_gated(self.reranker, batch), self.nbest)):
+                yield chosen._replace(text=self.decoder.pipeline.restore(chosen.text, chosen.source))
 
     def close(self) -> None:
         self.decoder.system.close()
@@ -78,8 +78,9 @@ def load_speech(
         raise UserError("has no reranker; train one with `semdecode speech train`, or give --no-rerank", system)
     front_end = load_front_end(contents(system, FRONT_END_STEP), threads) if record and record.front_end else None
     with ExitStack() as stack:
-        loaded = load(system, path=path, genre=genre, context_lm=context_lm, moses=moses, threads=threads)
-        decoder = SpeechDecoder(stack.enter_context(loaded), front_end)
+        decoder = open_decoder(system, path=path, genre=genre, context_lm=context_lm, moses=moses, threads=threads)
+        stack.enter_context(decoder.system)
+        decoder = replace(decoder, front_end=front_end)
         translator = SpeechTranslator(decoder, None, 1, 1)
         if rerank and record and record.used:
             describer = Describer(decoder.pipeline)
@@ -105,6 +106,6 @@ def choose(reranker: Reranker | None, batch: Sequence[Candidates]) -> Iterator[S
         yield SpeechTranslation(text, utterance.id, sources[hypothesis], hypothesis, rank)
 
 
-def gated(reranker: Reranker | None, batch: Sequence[Utterance]) -> list[Utterance]:
+def _gated(reranker: Reranker | None, batch: Sequence[Utterance]) -> list[Utterance]:
     """An utterance that will not be reranked keeps only its best hypothesis."""
     return [each if reranker and reranker.reranks(each) else shortened(each, 1) for each in batch]

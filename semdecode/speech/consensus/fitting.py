@@ -21,7 +21,7 @@ from semdecode.speech.consensus.network import Network, fit_network
 from semdecode.speech.consensus.ngrams import Indices, find_ngrams
 from semdecode.speech.consensus.pool import Pool, Vector, best_of_each, gather, measure_scales, starts_of
 from semdecode.speech.consensus.ranker import ConsensusRanker, LinearBleu
-from semdecode.speech.plain import plain_text
+from semdecode.speech.plain import plain_tokens
 from semdecode.text.corpus import corpus_from_lines
 
 FOLDS = 4
@@ -41,7 +41,7 @@ class Lesson(NamedTuple):
     @classmethod
     def of(cls, group: int, batch: Sequence[Candidates], references: Sequence[Sequence[str]]) -> "Lesson":
         pool, texts = gather(batch)
-        references = [list(map(plain_text, own)) for own in references]
+        references = [list(map(plain_tokens, own)) for own in references]
         ngrams, held = find_ngrams(corpus_from_lines(text for own in references for text in own), starts_of(references))
         rows = np.zeros((len(ngrams.keys), len(COLUMNS)), np.float32)
         rows[:, -1] = held.sum(axis=0) / len(references[0])

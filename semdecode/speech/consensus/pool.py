@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from semdecode.speech.candidates import Candidates, Scored
 from semdecode.speech.consensus.ngrams import Indices
-from semdecode.speech.plain import plain_text
+from semdecode.speech.plain import plain_tokens
 from semdecode.text.corpus import Corpus, corpus_from_lines
 
 Vector: TypeAlias = NDArray[np.float64]
@@ -76,7 +76,7 @@ def gather(batch: Sequence[Candidates]) -> tuple[Pool, list[list[str]]]:
     first_row = 0
     for *_, lists in batch:
         rows: dict[str, int] = {}
-        entry_rows += [rows.setdefault(plain_text(each.text), first_row + len(rows)) for own in lists for each in own]
+        entry_rows += [rows.setdefault(plain_tokens(each.text), first_row + len(rows)) for own in lists for each in own]
         texts.append(list(rows))
         first_row += len(rows)
     hypotheses = [candidates.utterance.hypotheses for candidates in batch]
