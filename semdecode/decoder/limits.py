@@ -20,7 +20,7 @@ class Limits(Struct):
     capacity: i64  # candidates kept per stack, or corners popped in a cell of the best promise
     width: f64  # how far behind the best they may rank
     margin: f64  # how much better than its estimate a candidate is assumed able to rank
-    unit: f64  # see `score_unit`
+    unit: f64  # see `score_unit` and `sweep_unit`
 
 
 def score_unit(spec: ModelSpec, weights: Weights) -> float:
@@ -32,12 +32,24 @@ def score_unit(spec: ModelSpec, weights: Weights) -> float:
     def total(*kinds: type[Feature]) -> float:
         return sum(abs(weight) for kind in kinds for feature in spec.of_type(kind) for weight in weights[feature.name])
 
-    lm_weights = sum(abs(weights[lm.name][0]) for lm in spec.of_type(LanguageModel))
-    return max(lm_weights, 0.1 * total(LexicalReordering, Distortion)) or 1.0
+    return max(_lm_weight(spec, weights), 0.1 * total(LexicalReordering, Distortion)) or 1.0
 
 
-def phrase_limits(options: SearchOptions, unit: float, size: int) -> Limits:
-    """The limits for a list of `size` translations."""
+def sweep_unit(spec: ModelSpec, weights: Weights) -> float:
+    """The scale of the change that the LM makes to a phrase's estimate.
+
+    Tuning can make reordering a thousand times as costly as the LM, as for characters. A margin in `score_unit` would
+    then have every pair of hypothesis and option scored.
+    """
+    return min(score_unit(spec, weights), 4 * _lm_weight(spec, weights) or math.inf)
+
+
+def _lm_weight(spec: ModelSpec, weights: Weights) -> float:
+    return sum(abs(weights[lm.name][0]) for lm in spec.of_type(LanguageModel))
+
+
+def phrase_limits(options: SearchOptions, unit: float, sweep: float, size: int) -> Limits:
+    """The limits for a list of `size` translations, given `score_unit` and `sweep_unit`."""
     if options.algorithm == Algorithm.CUBE_PRUNING:
         capacity, diversity = options.cube_pruning_pop_limit // 9 + 8, options.cube_pruning_diversity
     else:
@@ -45,7 +57,7 @@ def phrase_limits(options: SearchOptions, unit: float, size: int) -> Limits:
     diversity += options.stack_diversity
     capacity = min(max(capacity + 2 * _COVERAGES * diversity, size // 4) + 3 * size // 4, NO_LIMIT)
     width = math.inf if diversity else _width(options, unit, 8 + 2 * math.log2(capacity) + 1.5 * math.log2(size))
-    return Limits(capacity=capacity, width=width, margin=unit * 0.5 * math.log2(capacity / 7), unit=unit)
+    return Limits(capacity=capacity, width=width, margin=sweep * 0.5 * math.log2(capacity / 7), unit=sweep)
 
 
 def chart_limits(options: SearchOptions, unit: float, size: int) -> Limits:

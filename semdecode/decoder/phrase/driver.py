@@ -10,7 +10,7 @@ from moses_wrappers.search_options import Algorithm, SearchOptions
 from moses_wrappers.source import Source
 from semdecode.decoder.job import Job, start_job
 from semdecode.decoder.kbest import Request
-from semdecode.decoder.limits import Limits, phrase_limits, score_unit
+from semdecode.decoder.limits import Limits, phrase_limits, score_unit, sweep_unit
 from semdecode.decoder.model import Model
 from semdecode.decoder.options.collect import collect_spans
 from semdecode.decoder.options.option import COPIED
@@ -31,10 +31,10 @@ class PhraseSearch:
             if holds_rules(table):
                 raise UserError("this is a rule table, which needs chart search; set -search-algorithm 3", feature.path)
         self._model = model
-        unit = score_unit(model.spec, weights)
-        self._limits = functools.cache(functools.partial(phrase_limits, options, unit))
+        units = score_unit(model.spec, weights), sweep_unit(model.spec, weights)
+        self._limits = functools.cache(functools.partial(phrase_limits, options, *units))
         widest = dataclasses.replace(options, algorithm=Algorithm.STACK, stack=_RETRY_STACK, beam_threshold=0.0)
-        self._retry_limits = functools.partial(phrase_limits, widest, unit)
+        self._retry_limits = functools.partial(phrase_limits, widest, *units)
         # A quirk: Moses's cube pruning ignores walls and zones if there is no distortion limit.
         self._is_constrained = options.algorithm != Algorithm.CUBE_PRUNING or options.distortion_limit >= 0
 
