@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Time the drop-in on kinds of input that its search was not tuned on, beside Moses2 or, failing that, Moses.
 
-    scripts/time_decoding.py TEXTS --model MODEL --lattices F.plf.gz --moses-bin DIR --out DIR [--only WORD]
+    scripts/time_decoding.py TEXTS --model MODEL --lattices F.plf.gz --moses-bin DIR --out DIR [--only PATTERN]
 
 TEXTS is a folder with train.{en,es}.gz, dev.{en,es} and newstest2012.en, from which English-Spanish models are trained
 into the --out folder, once. MODEL is the Spanish-English model of benchmark.py, for the lattices, whose scores are
@@ -10,6 +10,7 @@ natural logs. Times are the CPU seconds of one process on one thread, from its s
 
 import argparse
 import math
+import re
 import statistics
 from collections.abc import Callable, Iterator
 from pathlib import Path
@@ -147,14 +148,14 @@ def main() -> None:
     parser.add_argument("texts", type=Path)
     for flag in ("--model", "--lattices", "--moses-bin", "--out"):
         parser.add_argument(flag, type=Path, required=True)
-    parser.add_argument("--only", default="", help="only the rows whose name holds this")
+    parser.add_argument("--only", default="", help="a regular expression for the names of the rows")
     options = parser.parse_args()
     out = options.out.resolve()
     (spanish := out / "es-en" / "moses.ini").parent.mkdir(parents=True, exist_ok=True)
     spanish.write_text(absolute_ini(options.model.resolve()))
     print_head("Input; usual number", "One", "Usual", "Ten times", "Peer: one", "Peer: usual", "Ratio after the first")
     for case in cases(Models(options.texts, options.moses_bin, out), spanish, options.lattices):
-        if options.only in case.name:
+        if re.search(options.only, case.name):
             measure(case, options.moses_bin)
 
 
