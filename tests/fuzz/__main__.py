@@ -7,6 +7,7 @@ The folder keeps the corpus, the findings, and the kernels compiled with bounds 
 
 import logging
 import os
+import random
 import sys
 from pathlib import Path
 
@@ -29,6 +30,13 @@ for number, seed in enumerate(TARGETS[name].seeds):
     (corpus / f"seed-{number}").write_bytes(seed)
     TARGETS[name].run(seed)  # compiling must not count as a hang
 instrument_project()
+
+
+def mutate(data, most, seed):
+    return TARGETS[name].mutant(data, random.Random(seed))[:most] if seed % 2 else atheris.Mutate(data, most)
+
+
 defaults = [f"-artifact_prefix={folder}/{name}-", "-timeout=60", "-rss_limit_mb=4096", "-print_final_stats=1"]
-atheris.Setup([sys.argv[0], str(corpus), *defaults, *sys.argv[3:]], TARGETS[name].run)
+defaults += ["-len_control=0", "-max_len=16384"]
+atheris.Setup([sys.argv[0], str(corpus), *defaults, *sys.argv[3:]], TARGETS[name].run, custom_mutator=mutate)
 atheris.Fuzz()
