@@ -1,5 +1,6 @@
 """The syntax of the [feature] section, for features of any type, and where the files that it names are found."""
 
+import os
 from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
@@ -66,8 +67,11 @@ def _parse(line: Value) -> tuple[str, dict[str, Value]]:
 
 
 def stored_as(path: Path) -> list[str]:
-    """The suffixes under which a model file exists, in the order in which Moses tries them."""
-    return [suffix for suffix in (*BINARY_SUFFIXES, "", ".gz") if Path(f"{path}{suffix}").exists()]
+    """The suffixes under which a model file exists, in the order in which Moses tries them.
+
+    Unlike Path.exists, this does not raise for a name that is too long, or in a folder that we may not enter.
+    """
+    return [suffix for suffix in (*BINARY_SUFFIXES, "", ".gz") if os.access(f"{path}{suffix}", os.F_OK)]
 
 
 def locate(path: str, ini: Path) -> Path:

@@ -107,7 +107,7 @@ class _Builder:
         found = Path(f"{path}{suffixes[0]}") if suffixes else path
         if found.name.endswith(BINARY_SUFFIXES):
             raise given.unsupported(f"compact or binary tables ({found})")
-        if self.need_files and not found.exists():
+        if self.need_files and not suffixes:
             places = "" if Path(given.text).is_absolute() else " in the working directory or beside the ini"
             raise given.error(f"there is no file {given.text}{places}")
         return found

@@ -175,3 +175,9 @@ def test_damaged_ini_gives_no_other_exception(tmp_path_factory, ini, at, length,
     with contextlib.suppress(UserError):
         config = read_config(["-f", str(path)])
         assert [len(config.weights[f.name]) for f in config.model.features] == [f.size for f in config.model.features]
+
+
+def test_a_path_that_no_file_can_have_is_missing(tmp_path):
+    ini = write_model(tmp_path, INI.replace("path=table", "path=" + "9" * 5000))
+    with pytest.raises(UserError, match=r"moses.ini:12: there is no file 999"):
+        read_config(["-f", str(ini)])
