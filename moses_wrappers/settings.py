@@ -112,6 +112,8 @@ def read_text(path: Path) -> str:
 
 
 def parse_ini(text: str, ini: Path) -> Settings:
+    if "\r" in text.strip() and "\n" not in text:
+        raise UserError("its lines end in a bare carriage return; save it with LF or CRLF line ends", ini)
     settings = Settings(ini)
     header = None
     for number, raw in enumerate(text.split("\n"), 1):

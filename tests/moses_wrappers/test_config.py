@@ -181,3 +181,8 @@ def test_a_path_that_no_file_can_have_is_missing(tmp_path):
     ini = write_model(tmp_path, INI.replace("path=table", "path=" + "9" * 5000))
     with pytest.raises(UserError, match=r"moses.ini:12: there is no file 999"):
         read_config(["-f", str(ini)])
+
+
+def test_bare_carriage_returns_are_named(tmp_path):
+    with pytest.raises(UserError, match="bare carriage return"):
+        read_config(["-f", str(write_model(tmp_path, INI.replace("\n", "\r")))])
