@@ -1,10 +1,14 @@
 """Input past each stated limit is refused with one message, by a process whose memory and CPU time are capped."""
 
 import gzip
+import json
 import os
+import re
 import resource
 import subprocess
 import sys
+from urllib.error import HTTPError
+from urllib.request import Request, urlopen
 
 import pytest
 
@@ -49,14 +53,19 @@ def ini(tmp_path_factory):
     return ini
 
 
-def capped(arguments, pieces=()):
-    def cap():
-        resource.setrlimit(resource.RLIMIT_DATA, (MEMORY, MEMORY))
-        resource.setrlimit(resource.RLIMIT_CPU, (CPU_SECONDS, CPU_SECONDS))
+def cap():
+    resource.setrlimit(resource.RLIMIT_DATA, (MEMORY, MEMORY))
+    resource.setrlimit(resource.RLIMIT_CPU, (CPU_SECONDS, CPU_SECONDS))
 
+
+def started(arguments):
     pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
     environment = os.environ | {"OPENBLAS_NUM_THREADS": "1"}
-    with subprocess.Popen([*COMMAND, *arguments], preexec_fn=cap, env=environment, **pipes) as process:
+    return subprocess.Popen([*COMMAND, *arguments], preexec_fn=cap, env=environment, **pipes)
+
+
+def capped(arguments, pieces=()):
+    with started(arguments) as process:
         process.stdin.writelines(pieces)
         out, err = process.communicate()
     assert process.returncode == 1
@@ -94,3 +103,41 @@ def test_a_file_that_unpacks_to_an_endless_line(ini, tmp_path, arguments, expect
     (file := tmp_path / "endless").write_bytes(gzip.compress(b"\n") + gzip.compress(ENDLESS[0]) * len(ENDLESS))
     out, [message] = capped([argument.format(ini=ini, file=file) for argument in arguments])
     assert (out, expected in message) == ("", True)
+
+
+@pytest.mark.parametrize(
+    ("command", "name", "text", "expected"),
+    [
+        ("speech hypotheses --asr {}", "a.slf", "N=2 L=1000001\n", "more than 1000000 arcs"),
+        ("speech hypotheses --k 1001 --asr {}", "a.jsonl", "", "from 1 to 1000"),
+        ("evaluate {} --reference {}", "a.en", "a " * 1_000_000, "a.en:1: has over 10,000 characters"),
+        ("run {}", "a.toml", "#" * 100_000, "64 KB"),
+    ],
+    ids=["lattice", "list", "sentence to score", "experiment"],
+)
+def test_the_files_of_other_commands(tmp_path, command, name, text, expected):
+    (tmp_path / name).write_text(text)
+    out, [message] = capped([argument.format(tmp_path / name) for argument in command.split()])
+    assert out == ""
+    assert expected in message
+
+
+def test_the_server_refuses_large_requests_and_goes_on(ini):
+    def post(body, **headers):
+        data = body if isinstance(body, bytes) else json.dumps(body).encode()
+        try:
+            with urlopen(Request(f"{url}/translate", data, headers)) as reply:
+                return json.load(reply)["text"]
+        except HTTPError as refusal:
+            with refusal:
+                return refusal.status
+
+    with started(["serve", ini, "--port", "0", "--threads", "1"]) as server:
+        try:
+            [url] = re.findall(r"http://[\d.:]+", server.stderr.readline().decode())
+            assert post({"text": "a" * (1 << 20)}) == 413
+            assert post(gzip.compress(ENDLESS[0] * 8), **{"Content-Encoding": "gzip"}) == 413
+            assert post({"lines": ["la"] * 1001}) == post({"text": "la", "nbest": 1001}) == 400
+            assert post({"text": "la"}) == "the"
+        finally:
+            server.terminate()
