@@ -68,7 +68,7 @@ def read_config(arguments: Sequence[str]) -> Config:
         input=input_options,
         output=read_output_options(settings),
         input_file=given_path(settings, "input-file"),
-        threads=_threads(settings.value("threads", 1)),
+        threads=read_threads(settings),
         show_weights=show_weights,
         server=_server_options(settings),
     )
@@ -78,14 +78,15 @@ def available_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def _threads(value: Value) -> int:
+def read_threads(settings: Settings, default: int | str = 1) -> int:
+    value = settings.value("threads", default)
     return available_cores() if value.text == "all" else value.integer(1, MAX_THREADS)
 
 
 def _server_options(settings: Settings) -> ServerOptions | None:
     if not settings.switch("server"):
         return None
-    return read_server_options(settings, _threads(settings.value("threads", "all")))
+    return read_server_options(settings, read_threads(settings, "all"))
 
 
 def _check_names(settings: Settings) -> None:

@@ -37,6 +37,7 @@ OWN_OPTIONS = """
     config input-file threads verbose show-weights start-translation-id n-best-list labeled-n-best-list output-unknowns
     include-segmentation-in-n-best print-alignment-info-in-n-best sort-word-alignment report-segmentation
     report-segmentation-enriched mark-unknown unknown-word-prefix unknown-word-suffix minimum-bayes-risk
+    print-id output-hypo-score print-alignment-info alignment-output-file
 """.split()  # noqa: SIM905
 DERIVATION_FLAGS = ["-include-segmentation-in-n-best", "-print-alignment-info-in-n-best"]
 DERIVATION_FLAGS += ["-mark-unknown", "-unknown-word-prefix", UNKNOWN_MARK]

@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
+from tests import toy_genres
 from tests.toy_corpus import train, write_corpus
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
@@ -39,6 +40,14 @@ def trained_system(tmp_path_factory, private_cache):
     """A system trained on the toy corpus, for tests that do not change it."""
     texts = write_corpus(tmp_path_factory.mktemp("trained"))
     assert train(texts, texts / "system") == 0
+    return texts / "system"
+
+
+@pytest.fixture(scope="session")
+def semantic_system(tmp_path_factory, private_cache):
+    """A system with genres, a router and a context LM, for tests that do not change it. Its texts lie beside it."""
+    texts = toy_genres.write_corpus(tmp_path_factory.mktemp("semantic"))
+    assert train(texts, texts / "system", "--context-lm", "--docs", texts / "train.doc") == 0
     return texts / "system"
 
 

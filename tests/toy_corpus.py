@@ -35,7 +35,11 @@ def train_command(texts, out, *more):
     """Of a repeated flag the last counts, so `more` can replace these."""
     files = {"--source": "train.es", "--target": "train.en", "--dev-source": "dev.es", "--dev-target": "dev.en"}
     named = [word for flag, name in files.items() for word in (flag, texts / name)]
-    return list(map(str, ["train", *named, "--source-lang", "es", "--target-lang", "en", "--out", out, *more]))
+    return list(
+        map(
+            str, ["train", *named, "--source-lang", "es", "--target-lang", "en", "--out", out, "--no-context-lm", *more]
+        )
+    )
 
 
 def train(texts, out, *more):

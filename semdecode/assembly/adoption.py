@@ -1,6 +1,5 @@
 """Taking an existing Moses model as a path of a system. Its files are copied, so that the system can be moved."""
 
-import hashlib
 from pathlib import Path
 
 from moses_wrappers.config import read_config
@@ -9,12 +8,15 @@ from moses_wrappers.feature_lines import locate, stored_as
 from moses_wrappers.ini_writer import edited_ini, ini_with_weights
 from moses_wrappers.io_options import InputType, read_input_options
 from moses_wrappers.settings import read_settings, read_text
+from semdecode.assembly.fitting import write_ini
+from semdecode.assembly.inputs import file_digest
 from semdecode.assembly.workshop import Workshop
 from semdecode.folder.choice import path_of
 from semdecode.folder.export import copy_model_file, file_names
 from semdecode.folder.layout import named_files
 from semdecode.folder.manifest import SearchPath
-from semdecode.folder.parts import INI, Facts, files_in
+from semdecode.folder.parts import INI, Facts
+from semdecode.storage.inventory import files_in
 
 
 def check_adoptable(ini: Path, path: SearchPath, by_moses: bool) -> None:
@@ -38,7 +40,7 @@ def adopt(workshop: Workshop, ini: Path, path: SearchPath) -> str:
     def build(folder: Path) -> Facts:
         for name, short in names.items():
             copy_model_file(locate(name, ini), folder / short)
-        (folder / INI).write_bytes(edited_ini(ini, {}, names.__getitem__).encode(errors="surrogateescape"))
+        write_ini(folder / INI, edited_ini(ini, {}, names.__getitem__))
         return {"adopted_files": list(names.values())}
 
     inputs = {"ini": read_text(ini), "files": [_digests(locate(name, ini)) for name in names]}
@@ -47,9 +49,5 @@ def adopt(workshop: Workshop, ini: Path, path: SearchPath) -> str:
 
 
 def _digests(stem: Path) -> list[str]:
-    digests = []
-    for suffix in stored_as(stem):
-        for path in files_in(Path(f"{stem}{suffix}")):
-            with path.open("rb") as file:
-                digests.append(suffix + hashlib.file_digest(file, "sha256").hexdigest())
-    return digests
+    files = ((suffix, path) for suffix in stored_as(stem) for path in files_in(Path(f"{stem}{suffix}")))
+    return [suffix + file_digest(path) for suffix, path in files]

@@ -4,9 +4,11 @@ import hashlib
 import os
 import shutil
 import tempfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import cached_property
+from itertools import compress
 from pathlib import Path
 
 from moses_wrappers.errors import UserError
@@ -64,7 +66,14 @@ class DevSet:
 
     lines: list[str]
     references: list[tuple[str, ...]]  # for each line
-    digest: str
+
+    @cached_property
+    def digest(self) -> str:
+        return hashlib.sha256(ascii((self.lines, self.references)).encode()).hexdigest()
+
+    def select(self, wanted: Iterable[bool]) -> "DevSet":
+        wanted = list(wanted)
+        return DevSet(list(compress(self.lines, wanted)), list(compress(self.references, wanted)))
 
 
 class DevFiles:
@@ -82,7 +91,13 @@ class DevFiles:
                 raise UserError(f"has over {MAX_POSITIONS:,} words; give one sentence a line", self._source, number)
         sides = (map(pipeline.prepare_target, read_lines(target)) for target in self._targets)
         references = list(zip(*sides, strict=True))
-        return DevSet(lines, references, hashlib.sha256(ascii((lines, references)).encode()).hexdigest())
+        return DevSet(lines, references)
+
+
+def file_digest(path: Path) -> str:
+    """Of a file that need not be text."""
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def require_words(file: TextFile) -> None:

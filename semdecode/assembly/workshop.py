@@ -10,7 +10,7 @@ import logging
 import os
 import shutil
 import time
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import NamedTuple
@@ -21,7 +21,7 @@ from moses_wrappers.errors import UserError
 from semdecode import __version__
 from semdecode.folder.manifest import MANIFEST, PART_NAME, PARTS, LaterFormatError, Manifest, SearchPath, read_manifest
 from semdecode.folder.parts import Facts, Part, is_intact, read_part, seal_part
-from semdecode.storage.atomic import atomic_file, atomic_folder
+from semdecode.storage.atomic import atomic_file, atomic_folder, link_or_copy
 
 _MARK = ".semdecode"  # holds the lock, and shows that a folder is ours before it has a manifest
 
@@ -75,14 +75,23 @@ class Workshop:
         folder = self.folder / PARTS / part.name
         if folder != part.folder and not is_intact(folder):
             with self._writing(folder) as fresh:
-                shutil.copytree(part.folder, fresh, copy_function=_link_or_copy, dirs_exist_ok=True)
+                shutil.copytree(part.folder, fresh, copy_function=link_or_copy, dirs_exist_ok=True)
         self.parts[step] = read_part(folder)
 
-    def publish(self, paths: list[SearchPath]) -> None:
-        """Make the parts of this run the system, with the first of `paths` as its default."""
+    def publish(self, paths: list[SearchPath], defaults: Sequence[str] | None = None) -> None:
+        """Make the parts of this run the system, with the first of `paths` as its default.
+
+        `defaults` are as in the manifest. Without them, the system in this folder keeps those that it has.
+        """
+        if defaults is None:
+            defaults = read_manifest(self.folder).defaults if (self.folder / MANIFEST).exists() else []
         names = {step: part.name for step, part in self.parts.items()}
         with atomic_file(self.folder / MANIFEST) as file:
-            file.write(Manifest(f"semdecode {__version__}", paths, names).to_toml())
+            file.write(
+                Manifest(
+                    f"semdecode {__version__}", paths, names, [step for step in defaults if step in names]
+                ).to_toml()
+            )
         for entry in (self.folder / PARTS).iterdir():
             if PART_NAME.fullmatch(entry.name) and entry.name not in names.values():
                 shutil.rmtree(entry, ignore_errors=True)
@@ -143,10 +152,3 @@ def _remove_if_unused(folder: Path) -> None:
         (folder / PARTS).rmdir()
         shutil.rmtree(folder / _MARK)
         folder.rmdir()
-
-
-def _link_or_copy(source: str, copy: str) -> None:
-    try:
-        os.link(source, copy)
-    except OSError:  # another file system
-        shutil.copyfile(source, copy)

@@ -38,7 +38,7 @@ A fast drop-in for the Moses decoder. With a flag first, it takes Moses's option
 
   semdecode -f moses.ini -threads 4 -n-best-list nbest.txt 100 distinct < input > output
 
-  -f CONFIG               a moses.ini, or a system (--path phrase|chart picks its model)
+  -f CONFIG               a moses.ini, or a system; --path, --genre and --[no-]context-lm choose among its parts
   -i FILE                 the input (default: stdin)
   -threads N|all          default: 1
   -s N, -dl N             stack size (default: 200) and distortion limit (default: as in the ini)

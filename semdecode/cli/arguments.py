@@ -1,6 +1,7 @@
 """Flags that several commands share."""
 
 import argparse
+from typing import Any
 
 from moses_wrappers.config import MAX_THREADS, available_cores
 
@@ -15,8 +16,15 @@ def add_moses(parser: argparse.ArgumentParser) -> None:
 
 def add_model_choice(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("--path", default="auto", metavar="auto|phrase|chart", help="default: auto, the one that won on the dev set")
-    add("--genre", default="auto", metavar="auto|none", help="both mean the same, since no system has genres")
+    add("--path", default="auto", metavar="auto|route|phrase|chart", help="default: auto, what won on the dev set")
+    add("--genre", default="auto", metavar="auto|infer|none|N", help="default: auto, which infers if genres won on dev")
+    add("--context-lm", action=argparse.BooleanOptionalAction, help="default: use it if it won on the dev set")
+    add("--parser", metavar="stanza|DIR", help="for a router that takes parses (default: the one it was trained with)")
+
+
+def model_choice(arguments: argparse.Namespace) -> dict[str, Any]:
+    """The arguments of `semdecode.load` that these flags give."""
+    return {name: getattr(arguments, name) for name in ("path", "genre", "context_lm", "parser", "moses", "threads")}
 
 
 def _threads(text: str) -> int:

@@ -1,10 +1,11 @@
 """`semdecode -f moses.ini ...`: Moses's own command line."""
 
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import closing
 from pathlib import Path
 
-from moses_wrappers.config import Config, read_config
+from moses_wrappers.config import Config, read_config, read_threads
 from moses_wrappers.errors import UserError
 from moses_wrappers.files import original_bytes
 from moses_wrappers.flags import parse_arguments
@@ -14,14 +15,26 @@ from moses_wrappers.streams import arriving_lines
 from moses_wrappers.weights import show_weights
 from semdecode import __version__
 from semdecode.cli.startup import quick_start
-from semdecode.folder.choice import choose_model, refuse_semantics
+from semdecode.folder.choice import Choice, choose
 from semdecode.folder.layout import is_system
+
+_ONE_MODEL_FLAGS = ("n-best-list", "show-weights", "weight")  # and those that start like the last
 
 
 def run(arguments: Sequence[str]) -> int:
     moses, arguments = _take(arguments, "--moses", "the path of moses, moses_chart or moses2")
-    arguments = _with_model(arguments, moses)
+    parser, arguments = _take(arguments, "--parser", "stanza, or a folder of its models")
+    choice, arguments = _take_choice(arguments, moses)
     flags = dict(parse_arguments(arguments))
+    if choice and not flags.keys() & {"version", "help", "h"}:
+        _check_one_model(choice, flags)
+        if parser or not (choice.is_plain_moses or "show-weights" in flags):
+            return _translate_with_system(choice, arguments, parser)
+        arguments = [
+            "-f",
+            str(choice.ini(choice.path, choice.genre)),
+            *arguments,
+        ]  # of a repeated flag the first counts
     if "version" in flags:
         print(f"semdecode {__version__}")
     elif "help" in flags or "h" in flags:
@@ -54,17 +67,27 @@ def _take(arguments: Sequence[str], flag: str, wanted: str) -> tuple[str | None,
     return None, list(arguments)
 
 
-def _with_model(arguments: Sequence[str], moses: str | None) -> list[str]:
-    """Moses's own arguments: a system, with the flags that choose among its models, becomes that model's ini."""
-    path, arguments = _take(arguments, "--path", "auto, phrase or chart")
-    genre, arguments = _take(arguments, "--genre", "auto or none")
-    refuse_semantics(genre or "auto", "--context-lm" in arguments)
-    arguments = [argument for argument in arguments if argument != "--no-context-lm"]
+def _take_choice(arguments: Sequence[str], moses: str | None) -> tuple[Choice | None, list[str]]:
+    """What the flags choose among the models of a system, unless a bare ini is all there is, and Moses's arguments."""
+    path, arguments = _take(arguments, "--path", "auto, route, phrase or chart")
+    genre, arguments = _take(arguments, "--genre", "auto, infer, none or a number")
+    switches = [argument for argument in arguments if argument in ("--context-lm", "--no-context-lm")]
+    arguments = [argument for argument in arguments if argument not in switches]
     configs = dict(parse_arguments(arguments)).get("config", [])
-    if len(configs) != 1 or not (path or is_system(configs[0])):
-        return arguments
-    model = choose_model(Path(configs[0]), path or "auto", arguments, moses)
-    return ["-f", str(model.ini), *arguments] if model.system else arguments  # of a repeated flag the first counts
+    if len(configs) != 1 or not (path or genre or switches or is_system(configs[0])):
+        return None, arguments
+    context_lm = switches[-1] == "--context-lm" if switches else None
+    choice = choose(Path(configs[0]), path or "auto", genre or "auto", context_lm, arguments, moses)
+    return choice if choice.system else None, arguments
+
+
+def _check_one_model(choice: Choice, flags: Iterable[str]) -> None:
+    for flag in flags if not choice.has_one_model else ():
+        if flag.startswith(_ONE_MODEL_FLAGS):
+            remedy = f"add --path {choice.path} and --genre none, or a genre's number"
+            raise UserError(
+                f"-{flag} needs one model, but this system chooses one for each line; {remedy}", choice.config
+            )
 
 
 def _input(path: Path | None) -> tuple[Iterator[str], str]:
@@ -80,5 +103,21 @@ def _translate(config: Config) -> int:
     with quick_start():
         from semdecode.decoder.batch import Batch
 
-        batch = Batch(config, name)
+        batch = Batch.of(config, name)
     return 1 if batch.run(lines, sys.stdout.buffer) else 0
+
+
+def _translate_with_system(choice: Choice, arguments: Sequence[str], parser: str | None) -> int:
+    assert choice.system
+    settings = read_settings(["-f", str(choice.system.ini(choice.path, choice.genre)), *arguments])
+    threads = read_threads(settings)
+    lines, name = _input(given_path(settings, "input-file"))
+    with quick_start():
+        from moses_wrappers.process import LINES_IN_FLIGHT
+        from semdecode.cli.system_batch import system_batch
+        from semdecode.dispatch import Dispatcher
+
+        dispatcher = Dispatcher(choice, arguments, threads, parser)
+        batch = system_batch(dispatcher, settings, name, threads * (LINES_IN_FLIGHT if choice.moses else 1))
+    with closing(dispatcher):
+        return 1 if batch.run(lines, sys.stdout.buffer) else 0

@@ -14,7 +14,7 @@ from pathlib import Path
 from moses_wrappers.config import Config
 from moses_wrappers.server_options import MAX_PORT, ServerOptions
 from moses_wrappers.settings import Value
-from semdecode.cli.arguments import add_model_choice, add_moses, add_threads
+from semdecode.cli.arguments import add_model_choice, add_moses, add_threads, model_choice
 from semdecode.cli.startup import quick_start
 from semdecode.storage.sizes import parse_size
 
@@ -28,7 +28,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--max-request", default=f"{usual.request_bytes >> 20}M", metavar="SIZE", help="default: %(default)s")
     add("--log", type=Path, metavar="F", help="add a line for each request to this file")
     add_model_choice(parser)
-    add("--context-lm", action=argparse.BooleanOptionalAction, help="default: use it if it won on the dev set")
     add_threads(parser)
     add_moses(parser)
 
@@ -46,8 +45,7 @@ def run(arguments: argparse.Namespace) -> None:
         from semdecode.server.listener import serve
         from semdecode.server.service import system_service
 
-        choices = {name: getattr(arguments, name) for name in ("path", "genre", "context_lm", "moses", "threads")}
-        service = system_service(arguments.system, **choices)
+        service = system_service(arguments.system, **model_choice(arguments))
     serve(service, options)
 
 

@@ -7,22 +7,14 @@ Run the same command again to resume: steps whose inputs have not changed are sk
 """
 
 import argparse
+from typing import get_args
 
-from moses_wrappers.errors import UserError
-from semdecode.assembly.recipe import Recipe
+from semdecode.assembly.recipe import Form, Recipe
 from semdecode.cli.arguments import add_moses, add_threads
+from semdecode.cli.scheduler import add_scheduler
 from semdecode.folder.manifest import PATHS
 from semdecode.storage.sizes import parse_size
 from semdecode.tuning.options import TuningOptions
-
-# Flags of parts that this release lacks: the part, and the value that asks for none of it.
-_ABSENT = {
-    "genres": ("genres", "none"),
-    "docs": ("genres", None),
-    "recipe": ("genres, router or context LM", "best"),
-    "parser": ("router", None),
-    "conllu": ("router", None),
-}
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -45,17 +37,19 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--seed", type=int, default=TuningOptions.seed, metavar="N", help="for tuning (default: %(default)s)")
     add_threads(parser)
     add_moses(parser)
-    add("--no-context-lm", action="store_true", help="this release trains none anyway")
-    for flag, (_, value) in _ABSENT.items():
-        shown = "this release trains none anyway" if flag == "genres" else argparse.SUPPRESS
-        add(f"--{flag}", default=value, metavar=value, help=shown)
+    add_scheduler(parser)
+    add = parser.add_argument_group("genres, routing and the context LM").add_argument
+    add("--recipe", choices=get_args(Form), default="best", help="paper: as published, all parts on (default: best)")
+    add("--genres", default="auto", metavar="auto|none|N", help="how many (default: auto, chosen on the dev set)")
+    add("--docs", metavar="F", help="a document id for each line of --source; a document has one genre")
+    add("--context-lm", action=argparse.BooleanOptionalAction, default=True, help="default: train one")
+    add("--rescoring-lm", metavar="F", help="also rescore with this KenLM file of yours; needs the kenlm extra")
+    add("--parser", metavar="stanza|DIR", help="give the router features from stanza's dependency parses")
+    add("--conllu", metavar="F", help="or from these parses of --source")
+    add("--word-lists", metavar="F.toml", help="the router's conjunctions, subordinators and words for 'of'")
 
 
 def run(arguments: argparse.Namespace) -> None:
-    for flag, (part, value) in _ABSENT.items():
-        if getattr(arguments, flag) != value:
-            remedy = f"use --{flag} {value}" if value else "leave it out"
-            raise UserError(f"--{flag} {getattr(arguments, flag)}: this release has no {part}; {remedy}")
     recipe = Recipe(
         source=arguments.source,
         target=arguments.target,
@@ -69,6 +63,15 @@ def run(arguments: argparse.Namespace) -> None:
         paths=None if arguments.paths is None else [path.strip() for path in arguments.paths.split(",")],
         inis={path: ini for path in PATHS if (ini := getattr(arguments, f"{path}_ini"))},
         truecase_model=arguments.truecase_model,
+        genres=int(arguments.genres) if arguments.genres.isdecimal() else arguments.genres,
+        context_lm=arguments.context_lm,
+        form=arguments.recipe,
+        docs=arguments.docs,
+        parser=arguments.parser,
+        conllu=arguments.conllu,
+        word_lists=arguments.word_lists,
+        rescoring_lm=arguments.rescoring_lm,
+        scheduler=arguments.scheduler,
         memory=parse_size(arguments.memory, "--memory"),
         moses=arguments.moses,
         tuning=TuningOptions(seed=arguments.seed, threads=arguments.threads),

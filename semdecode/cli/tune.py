@@ -12,7 +12,8 @@ from typing import get_args
 
 from moses_wrappers.errors import UserError
 from semdecode.cli.arguments import add_moses, add_threads
-from semdecode.folder.choice import choose_model, refuse_semantics
+from semdecode.cli.scheduler import add_scheduler
+from semdecode.folder.choice import choose
 from semdecode.folder.layout import is_system
 from semdecode.tuning.options import Optimizer, TuningOptions
 
@@ -28,9 +29,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--out", type=Path, metavar="PATH", help="where to save the result (default: CONFIG itself)")
     add("--seed", type=int, default=defaults.seed, metavar="N", help="default: %(default)s")
     add("--path", metavar="phrase|chart", help="tune only this path of a system (default: all)")
-    add("--genre", default="none", help=argparse.SUPPRESS)
+    add("--genre", metavar="all|N|none", help="tune only these genres, or only the general model (default: all parts)")
     add_threads(parser)
     add_moses(parser)
+    add_scheduler(parser)
     add("--no-escape", action="store_true", help="for an ini whose tables hold ' and & rather than &apos; and &amp;")
 
 
@@ -38,7 +40,6 @@ def run(arguments: argparse.Namespace) -> None:
     options = TuningOptions(
         optimizer=arguments.optimizer, rounds=arguments.rounds, seed=arguments.seed, threads=arguments.threads
     )
-    refuse_semantics(arguments.genre)
     (_tune_system if is_system(arguments.config) else _tune_ini)(arguments, options)
 
 
@@ -47,13 +48,14 @@ def _tune_system(arguments: argparse.Namespace, options: TuningOptions) -> None:
         raise UserError("--no-escape is for a moses.ini; a system prepares its text itself")
     from semdecode.assembly.retune import tune_system
 
-    places = {name: getattr(arguments, name) for name in ("path", "out", "moses")}
+    places = {name: getattr(arguments, name) for name in ("path", "out", "moses", "scheduler")}
+    places["genre"] = None if arguments.genre == "auto" else arguments.genre
     for path, bleu in tune_system(arguments.config, arguments.source, arguments.target, options, **places).items():
         print(f"the {path} path of {arguments.out or arguments.config} has BLEU {bleu:.2f}", file=sys.stderr)
 
 
 def _tune_ini(arguments: argparse.Namespace, options: TuningOptions) -> None:
-    choose_model(arguments.config, arguments.path or "auto", (), None)
+    choose(arguments.config, arguments.path or "auto", arguments.genre or "none")
     from semdecode.tuning.ini import tune_ini
 
     best = tune_ini(
@@ -63,6 +65,7 @@ def _tune_ini(arguments: argparse.Namespace, options: TuningOptions) -> None:
         options,
         out=arguments.out,
         moses=arguments.moses,
+        scheduler=arguments.scheduler,
         escape=not arguments.no_escape,
         report=lambda round_: print(round_, file=sys.stderr),
     ).best

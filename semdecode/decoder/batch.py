@@ -1,57 +1,58 @@
 """Decode a stream of input as Moses does, writing the translations and every side file as results come."""
 
 import logging
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
+from functools import partial
 from pathlib import Path
-from typing import IO, NamedTuple
+from typing import IO, Self
 
 from moses_wrappers.config import Config
 from moses_wrappers.errors import UserError
 from moses_wrappers.files import original_bytes
 from moses_wrappers.input_reader import InputReader, numbered_inputs
-from moses_wrappers.io_options import is_stdout
-from moses_wrappers.nbest import NBest, no_translation
-from moses_wrappers.output import ChartFormat, PhraseFormat
+from moses_wrappers.io_options import OutputOptions, is_stdout
 from moses_wrappers.search_options import Algorithm
 from moses_wrappers.source import Source
 from moses_wrappers.streams import ordered_batches
 from semdecode.decoder.decoder import Decoder
 from semdecode.decoder.model import Model
+from semdecode.decoder.printing import Decode, Printed, Printer
+
+Choose = Callable[[Source, str, int], tuple[Printer, Decode]]
+"""Gives the model for an input, which comes with its text and line number."""
 
 _log = logging.getLogger(__name__)
 
 
-class Printed(NamedTuple):
-    """What one sentence adds to each output."""
-
-    translation: str
-    nbest: str
-    unknown_words: str
-    alignment: str
-    error: UserError | None
-
-
 class Batch:
-    def __init__(self, config: Config, input_name: str) -> None:
-        self._config = config
-        self._options = options = config.output
-        chart = config.search.algorithm == Algorithm.CHART
-        self._reader = InputReader(config.input, config.model, config.search, input_name)
-        self._format = (ChartFormat if chart else PhraseFormat)(options, config.model.features)
-        self._uses_mbr = bool(options.mbr_size) and not chart
-        self._request = (options.nbest_size or 1, options.nbest_distinct)
-        if self._uses_mbr and not options.nbest_size:
-            self._request = (options.mbr_size, True)
-        self._decoder = Decoder(Model(config.model), config.weights, config.search)
+    def __init__(
+        self, reader: InputReader, options: OutputOptions, threads: int, usual: Printer, choose: Choose
+    ) -> None:
+        """A bad line is printed by `usual`."""
+        self._reader, self._options, self._threads, self._usual, self._choose = reader, options, threads, usual, choose
+
+    @classmethod
+    def of(cls, config: Config, input_name: str) -> Self:
+        """For one model."""
+        printer = Printer(config.output, config.model.features, config.search.algorithm == Algorithm.CHART)
+        decoder = Decoder(Model(config.model), config.weights, config.search)
+        reader = InputReader(config.input, config.model, config.search, input_name)
+        return cls(
+            reader,
+            config.output,
+            config.threads,
+            printer,
+            lambda source, *_: (printer, partial(decoder.decode, source)),
+        )
 
     def run(self, lines: Iterable[str], stdout: IO[bytes]) -> int:
         """Return the number of bad lines. Each gets a message and an empty translation."""
-        inputs = enumerate(numbered_inputs(lines, self._config.input.kind), self._options.first_id)
+        inputs = enumerate(numbered_inputs(lines, self._reader.options.kind), self._options.first_id)
         bad_lines = 0
         with ExitStack() as stack:
             outputs = self._open_outputs(stdout, stack)
-            for batch in ordered_batches(self._process, inputs, self._config.threads):
+            for batch in ordered_batches(self._process, inputs, self._threads):
                 for printed in batch:
                     if printed.error:
                         _log.error("%s", printed.error)
@@ -74,32 +75,12 @@ class Batch:
         identifier, (number, text) = item
         try:
             source = self._reader.read(text, number)
-            return self._print(identifier, source, self._decoder.decode(source, *self._request), None)
+            printer, decode = self._choose(source, text, number)
+            return printer.print(identifier, len(source.words), decode)
         except UserError as error:
-            located = UserError(error.message, self._reader.name, number)
-            return self._print(identifier, Source(()), no_translation(self._config.model.features), located)
-
-    def _print(self, identifier: int, source: Source, nbest: NBest, error: UserError | None) -> Printed:
-        options, form, length = self._options, self._format, len(source.words)
-        if self._uses_mbr and nbest.texts:
-            candidates, rank = self._choose(source, nbest)
-            translation = form.words(candidates, rank) + "\n"
-        else:
-            candidates, rank, translation = nbest, 0, form.translation(identifier, nbest)
-        return Printed(
-            translation,
-            form.nbest(identifier, nbest, length) if options.nbest_file else "",
-            form.unknown_words(nbest) if options.unknowns_file else "",
-            form.alignment(candidates, rank, length) if options.alignment_file else "",
-            error,
-        )
-
-    def _choose(self, source: Source, nbest: NBest) -> tuple[NBest, int]:
-        from semdecode.decoder.mbr import least_risk
-
-        request = (self._options.mbr_size, True)
-        candidates = nbest if request == self._request else self._decoder.decode(source, *request)
-        return candidates, least_risk(candidates.texts, candidates.scores, self._options.mbr_scale)
+            if error.file is not None:  # a model or a real Moses is at fault, not the line
+                raise
+            return self._usual.failure(identifier, UserError(error.message, self._reader.name, number))
 
 
 @contextmanager

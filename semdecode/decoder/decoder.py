@@ -12,7 +12,7 @@ from semdecode.decoder.job import NO_LIMIT, Settings
 from semdecode.decoder.kbest import Request
 from semdecode.decoder.limits import most_visits
 from semdecode.decoder.model import Model
-from semdecode.decoder.worker import Worker
+from semdecode.decoder.worker import IdleWorkers, Worker
 
 _LARGEST_WEIGHT = 1e20  # options are scored in 32-bit floats
 
@@ -24,26 +24,23 @@ class Search(Protocol):
 class Decoder:
     """Translates inputs. Threads may share one: each borrows a worker, with the options that it has prepared so far."""
 
-    def __init__(self, model: Model, weights: Weights, options: SearchOptions) -> None:
+    def __init__(self, model: Model, weights: Weights, options: SearchOptions, idle: IdleWorkers | None = None) -> None:
         self.model = model
         self.weights = weights
         self.options = options
         self._settings = _bind_settings(model, weights, options)
         self._search = _choose_search(model, weights, options)
         self._requests: dict[tuple[int, bool], Request] = {}
-        self._idle: list[Worker] = []
+        self._idle = idle or IdleWorkers()
 
     def decode(self, source: Source, size: int = 1, distinct: bool = False) -> NBest:
         """The `size` best derivations found, or with `distinct` the best of each of that many texts."""
-        try:
-            worker = self._idle.pop()
-        except IndexError:
-            worker = Worker(self.model.view, self._settings)
+        worker = self._idle.take(self._settings) or Worker(self.model.view, self._settings)
         if (size, distinct) not in self._requests:
             visits = most_visits(self.options, size)
             self._requests[size, distinct] = Request(size=size, distinct=distinct, visits=visits)
         nbest = self._search.run(worker, source, self._requests[size, distinct])
-        self._idle.append(worker)
+        self._idle.put(worker)
         return nbest
 
 

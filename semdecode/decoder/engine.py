@@ -22,6 +22,7 @@ from moses_wrappers.weights import updated_weights
 from semdecode.decoder.decoder import Decoder
 from semdecode.decoder.model import Model
 from semdecode.decoder.remote import RemoteEngine
+from semdecode.decoder.worker import IdleWorkers
 from semdecode.workers import Resident, Workers
 
 
@@ -31,6 +32,7 @@ def open_engine(
     threads: int | None = None,
     full_lists: bool = False,
     workers: Workers | None = None,
+    idle: IdleWorkers | None = None,
 ) -> Engine:
     """An engine for Moses's arguments, such as ["-f", "moses.ini"]: ours, or else the program `moses`.
 
@@ -55,12 +57,12 @@ def open_engine(
     search = replace(config.search, n_best_factor=None) if full_lists else config.search
     load = partial(_load, config, search, threads)
     if cluster is None:
-        return load()
+        return load(idle)
     return RemoteEngine(cluster, Resident(load), config.model.features, config.weights, DecoderEngine.widens_for_lists)
 
 
-def _load(config: Config, search: SearchOptions, threads: int) -> Engine:
-    return DecoderEngine(Model(config.model), config.weights, search, threads, config.input)
+def _load(config: Config, search: SearchOptions, threads: int, idle: IdleWorkers | None = None) -> Engine:
+    return DecoderEngine(Model(config.model), config.weights, search, threads, config.input, idle)
 
 
 class DecoderEngine:
@@ -73,6 +75,7 @@ class DecoderEngine:
         options: SearchOptions,
         threads: int = 1,
         input_options: InputOptions | None = None,
+        idle: IdleWorkers | None = None,
     ) -> None:
         self.model = model
         self.features: Sequence[Feature] = model.spec.features
@@ -80,7 +83,7 @@ class DecoderEngine:
         self.options = options
         self.threads = threads
         self._reader = InputReader(input_options or InputOptions(), model.spec, options)
-        self._decoder = Decoder(model, weights, options)
+        self._decoder = Decoder(model, weights, options, idle)
 
     def with_weights(self, weights: Weights) -> "DecoderEngine":
         weights = updated_weights(self.weights, weights)

@@ -113,7 +113,11 @@ def _bind_table(table: Table, first_value: int, limit: int) -> views.TableView:
         alignments=table.alignments,
         alignment_vocabulary=_bind_words(table.alignment_vocabulary),
         scores=table.scores,
-        columns=table.scores.shape[1],
+        stored_columns=table.scores.shape[1],
+        changes=table.changes and table.changes.steps,
+        change_rows=table.changes and table.changes.rows,
+        first_changed=table.changes.first_column if table.changes else 0,
+        columns=table.columns,
         first_value=first_value,
         limit=limit,
     )

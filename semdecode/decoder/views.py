@@ -32,6 +32,10 @@ class TableView(Struct):
     alignments: Ptr[i32]
     alignment_vocabulary: Words
     scores: Ptr[f32]
+    stored_columns: i64
+    changes: Ptr[u8]  # the three fields of `Changes`; null if there are none
+    change_rows: Ptr[i32]
+    first_changed: i64
     columns: i64
     first_value: i64
     limit: i64

@@ -1,5 +1,6 @@
 """One thread's memory for decoding."""
 
+import threading
 from collections.abc import Callable
 
 from moses_wrappers.errors import UserError
@@ -18,8 +19,13 @@ class Worker:
 
     def __init__(self, model: ModelView, settings: Settings) -> None:
         self.report = Report()
+        self.settings = settings
         self._arena, self._store = make_arena(ARENA_BYTES), make_arena(STORE_BYTES)
         self._job = Job(model=model, settings=settings, arena=self._arena, store=self._store)
+
+    @property
+    def stored_bytes(self) -> int:
+        return self._store.used
 
     def run(self, search: Callable[..., None], *arguments: object) -> None:
         """Call a kernel with the job, the report and the arguments."""
@@ -34,6 +40,34 @@ class Worker:
                     store_was_emptied = True
                 else:
                     self._job.arena = self._arena = _larger(self._arena)
+
+
+class IdleWorkers:
+    """Workers between two inputs. Decoders that share one of these also share a bound on their prepared options."""
+
+    def __init__(self, most_bytes: float = float("inf")) -> None:
+        self._free = most_bytes
+        self._workers: list[tuple[Worker, int]] = []  # the last used comes last
+        self._lock = threading.Lock()
+
+    def take(self, settings: Settings) -> Worker | None:
+        with self._lock:
+            for at in reversed(range(len(self._workers))):
+                if self._workers[at][0].settings is settings:
+                    return self._remove(at)
+        return None
+
+    def put(self, worker: Worker) -> None:
+        with self._lock:
+            self._workers.append((worker, worker.stored_bytes))
+            self._free -= self._workers[-1][1]
+            while self._free < 0 and len(self._workers) > 1:
+                self._remove(0)
+
+    def _remove(self, at: int) -> Worker:
+        worker, size = self._workers.pop(at)
+        self._free += size
+        return worker
 
 
 def _larger(arena: Arena) -> Arena:

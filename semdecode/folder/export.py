@@ -11,12 +11,22 @@ from pathlib import Path
 from moses_wrappers.config import available_cores, read_config
 from moses_wrappers.errors import UserError
 from moses_wrappers.feature_lines import stored_as
+from moses_wrappers.files import original_bytes
 from moses_wrappers.ini_writer import edited_ini
 from moses_wrappers.model import LexicalReordering, PhraseTable
 from semdecode.decoder.tables.export import export_table
 from semdecode.decoder.tables.load import load_table
-from semdecode.decoder.tables.stored import Kind, is_stored_table, map_counts, map_table, stored_kind
+from semdecode.decoder.tables.stored import (
+    STEPS,
+    Kind,
+    is_stored_table,
+    map_counts,
+    map_table,
+    shared_table,
+    stored_kind,
+)
 from semdecode.folder.layout import SystemFolder, named_files
+from semdecode.folder.manifest import PART_NAME
 from semdecode.folder.parts import INI
 from semdecode.storage.atomic import atomic_folder
 from semdecode.storage.cache import cached
@@ -32,16 +42,18 @@ def export_system(
     out: str | os.PathLike[str],
     path: str = "auto",
     *,
+    genre: int | str | None = None,
     only_for: Source | None = None,
     threads: int | None = None,
 ) -> Path:
-    """Write a new folder that holds one path as a Moses model, with the truecasers, and return its moses.ini.
+    """Write a new folder that holds a path, or a genre of it, as a Moses model, and return its moses.ini.
 
     With `only_for`, a text as `translate` would take it, the tables keep only the rows that this text can use, and the
     text is saved beside them as the decoder must be given it.
     """
     source, out = SystemFolder(system), Path(out).absolute()
-    ini, text_folder = source.ini(source.choose(path)), source.part("text").folder
+    number = None if genre is None else source.genre_number(genre)
+    ini, text_folder = source.ini(source.choose(path), number), source.part("text").folder
     if re.search(r"[\s#]", str(out)):
         raise UserError("a moses.ini cannot name a path with a blank or a #; export to another folder", out)
     lines = None if only_for is None else list(map(load_pipeline(text_folder).prepare, read_lines(only_for)))
@@ -125,7 +137,7 @@ def _write_ini(ini: Path, names: dict[str, str], folder: Path, place: Path) -> N
         is_packed = stored_as(folder / names[name]) == [".gz"]
         return f"{place / names[name]}{'.gz' * is_packed}"
 
-    (folder / INI).write_bytes(edited_ini(ini, {}, relocate).encode(errors="surrogateescape"))
+    (folder / INI).write_bytes(original_bytes(edited_ini(ini, {}, relocate)))
 
 
 def _write_stored(table: Path, file: Path, text: Corpus | None, threads: int) -> None:
@@ -133,7 +145,11 @@ def _write_stored(table: Path, file: Path, text: Corpus | None, threads: int) ->
 
 
 def _cached_text(table: Path, threads: int) -> Path:
+    """Scores alone do not tell tables apart, so the key also has the names of the part and of the genre."""
+
     def build(folder: Path) -> None:
         _write_stored(table, folder / "table.gz", None, threads)
 
-    return cached(table / "scores.npy", f"moses-text-1 {table.resolve().parent.name}", build) / "table.gz"
+    scores = table / f"{STEPS if shared_table(table) else 'scores'}.npy"
+    part = next(filter(PART_NAME.fullmatch, reversed(table.resolve().parts)), "")
+    return cached(scores, f"moses-text-1 {part} {table.resolve().parent.name}", build) / "table.gz"

@@ -7,29 +7,69 @@ from typing import cast
 from moses_wrappers.errors import UserError
 from moses_wrappers.feature_lines import locate
 from moses_wrappers.ini_writer import edited_ini
-from semdecode.folder.manifest import MANIFEST, PARTS, PATHS, SearchPath, model_step, read_manifest
-from semdecode.folder.parts import Part, read_part
+from semdecode.folder.manifest import (
+    CONTEXT_FILE,
+    CONTEXT_LM,
+    GENRES,
+    MANIFEST,
+    PARTS,
+    PATHS,
+    SearchPath,
+    genres_step,
+    model_step,
+    read_manifest,
+)
+from semdecode.folder.parts import Part, check_part, read_part
 
 
 class SystemFolder:
-    def __init__(self, folder: str | os.PathLike[str]) -> None:
+    def __init__(self, folder: str | os.PathLike[str], checks: bool = True) -> None:
+        """If it `checks`, a part is compared with its checksums before its first use."""
         folder = Path(folder)
         self.folder = folder.parent if folder.name == MANIFEST and folder.is_file() else folder
         self.manifest = read_manifest(self.folder)
         self._root = self.folder.resolve()
+        self._checks = checks
+        self._parts: dict[str, Part] = {}
 
     def part(self, step: str) -> Part:
-        return read_part(self._inside(self._root / PARTS / self.manifest.parts[step]))
+        if step not in self._parts:
+            folder = self._inside(self._root / PARTS / self.manifest.parts[step])
+            if self._checks:
+                check_part(folder)
+            self._parts[step] = read_part(folder)
+        return self._parts[step]
 
     def choose(self, path: str = "auto") -> SearchPath:
         return choose_path(path, self.manifest.paths, self.folder)
 
-    def ini(self, path: SearchPath) -> Path:
-        """A path's moses.ini, once it is clear that Moses's own rules find all its files inside the system."""
-        ini = self.part(model_step(path)).ini
+    @property
+    def genre_count(self) -> int:
+        return int(self.part(GENRES).facts["count"]) if GENRES in self.manifest.parts else 0
+
+    def genre_number(self, genre: str | int) -> int:
+        """Of a genre as a user names it."""
+        if not (count := self.genre_count):
+            raise UserError(f"has no genres, and so no genre {genre!r}; train with --genres N", self.folder)
+        if str(genre) not in map(str, range(count)):
+            raise UserError(
+                f"has no genre {genre!r}; `semdecode inspect` shows its genres 0 to {count - 1}", self.folder
+            )
+        return int(genre)
+
+    def context_lm(self) -> Path | None:
+        return self.part(CONTEXT_LM).folder / CONTEXT_FILE if CONTEXT_LM in self.manifest.parts else None
+
+    def ini(self, path: SearchPath, genre: int | None = None) -> Path:
+        """A model's moses.ini, once it is clear that Moses's own rules find all its files inside the system."""
+        ini = self.part(model_step(path)).ini if genre is None else self.part(genres_step(path)).genre_ini(genre)
         for name in named_files(ini):
             if self._inside(ini.parent / name) != locate(name, ini).resolve():
                 raise UserError(f"the working folder also has a {name}; run the command from another", ini)
+        named = {folder for name in named_files(ini) for folder in Path(name).parts}
+        for step, name in self.manifest.parts.items():
+            if name in named or step == f"{path}-tables":  # which a genre's tables change
+                self.part(step)
         return ini
 
     def _inside(self, place: Path) -> Path:
@@ -59,7 +99,7 @@ def named_files(ini: Path) -> list[str]:
 def choose_path(path: str, present: list[SearchPath], config: Path) -> SearchPath:
     """`auto` is the first of the paths that are present."""
     if path == "route":
-        raise UserError("has no router, and this release cannot train one; use --path auto, phrase or chart", config)
+        raise UserError("this needs one path; use --path auto, phrase or chart")
     if path not in ("auto", *PATHS):
         raise UserError(f"there is no path {path!r}; choose auto, phrase or chart")
     if path not in ("auto", *present):

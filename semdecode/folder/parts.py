@@ -1,12 +1,15 @@
 """A part: the folder that one step of training wrote, with a record of its files and of what the step found."""
 
 import json
+import zlib
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypeAlias
 
 from moses_wrappers.errors import UserError
+from semdecode.storage.cache import notes_folder
+from semdecode.storage.inventory import damaged_file, take_inventory
 
 Facts: TypeAlias = Mapping[str, Any]
 
@@ -29,36 +32,52 @@ class Part:
     def ini(self) -> Path:
         return self.folder / INI
 
+    def genre_ini(self, genre: int) -> Path:
+        return self.folder / f"genre-{genre}.ini"
+
     def link(self, file: str) -> str:
         """How the moses.ini of any part names a file of this one."""
         return f"../{self.name}/{file}"
 
 
 def seal_part(folder: Path, facts: Facts) -> None:
-    sizes = {file.relative_to(folder).as_posix(): file.stat().st_size for file in files_in(folder)}
-    (folder / _RECORD).write_text(json.dumps({"facts": facts, "files": sizes}, indent=1) + "\n", "utf-8")
+    record = {"facts": facts, "facts_crc32": _checksum(facts), **take_inventory(folder)}
+    (folder / _RECORD).write_text(json.dumps(record, indent=1) + "\n", "utf-8")
 
 
 def read_part(folder: Path) -> Part:
-    return Part(folder, _read_record(folder)[0])
+    return Part(folder, _read_record(folder)["facts"])
+
+
+def check_part(folder: Path) -> None:
+    """Kernels take a part's files on trust. Its inis are parsed with care, so a user may edit those."""
+    record = _read_record(folder)
+    record["files"] = {name: size for name, size in record["files"].items() if not name.endswith(".ini")}
+    if damaged := _damaged(folder, record):
+        raise UserError("is missing or damaged; copy the system again, or run its `semdecode train` again", damaged)
 
 
 def is_intact(folder: Path) -> bool:
-    """Whether a part still has all its files, at their first sizes."""
+    """Whether a part still has all its files, as they were written."""
     try:
-        return all((folder / name).stat().st_size == size for name, size in _read_record(folder)[1].items())
-    except (OSError, UserError):
+        return not _damaged(folder, _read_record(folder))
+    except UserError:
         return False
 
 
-def files_in(path: Path) -> list[Path]:
-    """A file, or all the files under a folder."""
-    return sorted(filter(Path.is_file, [path, *path.rglob("*")]))
+def _damaged(folder: Path, record: Mapping[str, Any]) -> Path | None:
+    if record.get("facts_crc32") not in (None, _checksum(record["facts"])):
+        return folder / _RECORD
+    return damaged_file(folder, record, notes_folder())
 
 
-def _read_record(folder: Path) -> tuple[Facts, Mapping[str, int]]:
+def _checksum(facts: Facts) -> int:
+    return zlib.crc32(json.dumps(facts).encode())
+
+
+def _read_record(folder: Path) -> dict[str, Any]:
     try:
-        record = json.loads((folder / _RECORD).read_bytes())
-        return dict(record["facts"]), dict(record["files"])
+        record = dict(json.loads((folder / _RECORD).read_bytes()))
+        return record | {"facts": dict(record["facts"]), "files": dict(record["files"])}
     except (OSError, ValueError, KeyError, TypeError):
         raise UserError("this part is missing or damaged; copy or train the system again", folder) from None

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from moses_wrappers.errors import UserError
 from semdecode.lm.probing import ProbingModel, Section
+from semdecode.storage.mappings import map_once
 
 MAGIC = b"mmap lm http://kheafield.com/code "
 _VERSION_LINE = MAGIC + b"format version 5\n"
@@ -79,6 +80,7 @@ def open_binary(path: Path) -> BinaryFile:
     """Map a file that starts with MAGIC, read-only, and check its header."""
     with path.open("rb") as file:
         data = np.frombuffer(mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ), np.uint8)
+    data = map_once(path, data)
     _check_preamble(path, data)
     start = len(_PREAMBLE) + _PARAMETERS.size
     _check_size(path, data, start)

@@ -16,13 +16,14 @@ FALLBACK_DISCOUNTS = (0.0, 0.5, 1.0, 1.5)
 _log = logging.getLogger(__name__)
 
 
-def estimate(text: MarkedText, order: int, scratch: Scratch) -> NgramStream:
+def estimate(text: MarkedText, order: int, scratch: Scratch, quiet: bool = False) -> NgramStream:
     """Count at once; probabilities are worked out as the stream is consumed."""
     orders, last_counts = count_ngrams(text, order, scratch)
     found = [
         _discounts(_counts_of_counts(ngrams.counts, last)) for ngrams, last in zip(orders, last_counts, strict=True)
     ]
-    if lacking := ", ".join(f"{length}-grams" for length, values in enumerate(found, start=1) if values is None):
+    lacking = ", ".join(f"{length}-grams" for length, values in enumerate(found, start=1) if values is None)
+    if lacking and not quiet:
         _log.info("using fixed discounts for %s: the text is too small or too regular to estimate them", lacking)
     discounts = [np.array(values or FALLBACK_DISCOUNTS) for values in found]
     counts = tuple(len(ngrams.counts) for ngrams in orders)
@@ -91,9 +92,9 @@ def _interpolate(
                 probs[START_ID] = 1.0
             backoffs = as_contexts.backoffs(part) if as_contexts else np.ones_like(probs[part])
             words = np.lib.stride_tricks.sliding_window_view(text.words, length)[ends[part] - (length - 1)]
-            yield Ngrams(words, _log10(probs[part]), _log10(backoffs))
+            yield Ngrams(words, log10_of(probs[part]), log10_of(backoffs))
         contexts, lower_probs = as_contexts or contexts, probs
 
 
-def _log10(values: NDArray[np.floating]) -> NDArray[np.float32]:
+def log10_of(values: NDArray[np.floating]) -> NDArray[np.float32]:
     return np.asarray(np.log10(np.minimum(values, 1), dtype=np.float64), np.float32)

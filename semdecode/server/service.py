@@ -5,7 +5,6 @@ import math
 import os
 from collections.abc import Mapping, Sequence
 from functools import partial
-from pathlib import Path
 from typing import Any
 
 from moses_wrappers.config import Config
@@ -15,7 +14,6 @@ from moses_wrappers.search_options import Algorithm
 from moses_wrappers.settings import read_settings
 from moses_wrappers.tokens import check_line
 from semdecode.decoder.engine import open_engine
-from semdecode.folder.choice import choose_model
 from semdecode.server.moses_replies import MosesModel, Reply, breakdown
 from semdecode.server.requests import JsonRequest, MosesRequest, read_request
 from semdecode.server.rpc import answer_call
@@ -96,8 +94,8 @@ def system_service(
     """The service of `semdecode serve`. The arguments are those of `load`; `threads` are for a real Moses."""
     threads = threads if moses else 1  # the server's threads each take a request
     system = load(config, path=path, moses=moses, threads=threads, **choices)
-    chosen = choose_model(Path(config), path, (), moses)
-    arguments = ["-f", str(chosen.ini)]
+    chosen = system.dispatcher.choice
+    arguments = ["-f", str(chosen.ini(chosen.path, chosen.genre))]
     reading = read_input_options(read_settings(arguments))
     model = MosesModel(open_engine(arguments, moses, threads), chosen.path == "chart", reading, OutputOptions())
     if reading.kind not in (InputType.TEXT, InputType.TREE):

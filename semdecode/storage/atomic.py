@@ -105,3 +105,11 @@ def _explained(path: Path) -> Iterator[None]:
         is_other_file = error.filename not in (None, str(path)) and not str(error.filename).endswith(".partial")
         cause = f"{error.strerror}: {error.filename}" if is_other_file else error.strerror or error
         raise UserError(f"cannot be written: {cause}", path) from error
+
+
+def link_or_copy(source: str | Path, copy: str | Path) -> None:
+    """For files that never change."""
+    try:
+        os.link(source, copy)
+    except OSError:  # another file system, or one without links
+        shutil.copyfile(source, copy)

@@ -29,6 +29,11 @@ class Corpus:
     def __len__(self) -> int:
         return len(self.offsets) - 1
 
+    def select(self, wanted: NDArray[np.bool_]) -> "Corpus":
+        """Some of the sentences, in memory, with the same word ids."""
+        lengths = np.diff(self.offsets)
+        return Corpus(self.words[np.repeat(wanted, lengths)], np.append(0, lengths[wanted].cumsum()), self.vocabulary)
+
 
 def read_corpus(source: Source, folder: Path | None = None) -> Corpus:
     """Read a tokenised file, a sentence per line. With a `folder`, the corpus is streamed there and mapped."""

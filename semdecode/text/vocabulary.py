@@ -1,9 +1,10 @@
 """Words and their ids."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -31,11 +32,17 @@ class Vocabulary:
         text = self.text.tobytes()
         return (text[start:stop].decode() for start, stop in pairwise(self.offsets.tolist()))
 
+    def find(self, hashes: NDArray[np.int64]) -> NDArray[np.int64]:
+        """The id of the word with each hash, or -1."""
+        order = self.hashes.argsort()
+        ids = order[self.hashes.searchsorted(hashes, sorter=order).clip(max=len(self) - 1)]
+        return np.where(self.hashes[ids] == hashes, ids, -1)
+
 
 def save_vocabulary(folder: Path, name: str, vocabulary: Vocabulary) -> None:
     for array in _ARRAYS:
         save_array(folder, f"{name}.{array}", getattr(vocabulary, array))
 
 
-def load_vocabulary(folder: Path, name: str) -> Vocabulary:
-    return Vocabulary(*(load_array(folder, f"{name}.{array}") for array in _ARRAYS))
+def load_vocabulary(folder: Path, name: str, load: Callable[[Path, str], NDArray[Any]] = load_array) -> Vocabulary:
+    return Vocabulary(*(load(folder, f"{name}.{array}") for array in _ARRAYS))

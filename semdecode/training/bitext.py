@@ -38,6 +38,10 @@ class Bitext(NamedTuple):
             yield self._batch(start, stop)
             start = stop
 
+    def select(self, wanted: NDArray[np.bool_]) -> "Bitext":
+        """Some of the pairs, in memory, with the same word ids."""
+        return Bitext(self.source.select(wanted), self.target.select(wanted), self.alignments.select(wanted))
+
     def require_links(self) -> None:
         if not len(self.alignments.source):
             raise UserError("no words are aligned, so there are no phrases to learn; check the text and its alignment")

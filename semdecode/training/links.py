@@ -29,6 +29,11 @@ class Alignments:
         links = slice(self.offsets[pair], self.offsets[pair + 1])
         return list(zip(self.source[links].tolist(), self.target[links].tolist(), strict=True))
 
+    def select(self, wanted: NDArray[np.bool_]) -> "Alignments":
+        lengths = np.diff(self.offsets)
+        links = np.repeat(wanted, lengths)
+        return Alignments(self.source[links], self.target[links], np.append(0, lengths[wanted].cumsum()))
+
 
 def join_alignments(parts: Iterable[Alignments], folder: Path | None = None) -> Alignments:
     """Put consecutive parts together. With a `folder`, they are streamed there and mapped."""

@@ -6,6 +6,7 @@ from contextlib import closing
 from pathlib import Path
 
 from moses_wrappers.errors import UserError
+from moses_wrappers.files import original_bytes
 from moses_wrappers.ini_writer import ini_with_weights
 from moses_wrappers.input_reader import numbered_inputs
 from moses_wrappers.io_options import InputType, read_input_options
@@ -16,6 +17,7 @@ from semdecode.text import escaping
 from semdecode.text.lines import read_lines
 from semdecode.tuning.loop import Round, Tuning, tune
 from semdecode.tuning.options import TuningOptions
+from semdecode.workers import Workers
 
 
 def tune_ini(
@@ -26,6 +28,7 @@ def tune_ini(
     *,
     out: Path | None = None,
     moses: str | os.PathLike[str] | None = None,
+    scheduler: str | None = None,
     escape: bool = True,
     report: Callable[[Round], object] | None = None,
 ) -> Tuning:
@@ -49,7 +52,10 @@ def tune_ini(
     ini_with_weights(ini, {}, moved)  # what would fail at the end fails now
     _check_writable(out, inputs=[source, *references])
 
-    with closing(open_engine(arguments, moses, options.threads, full_lists=True)) as engine:
+    with (
+        Workers(options.threads, scheduler) as workers,
+        closing(open_engine(arguments, moses, options.threads, True, workers)) as engine,
+    ):
         try:
             tuning = tune(engine, lines, list(zip(*targets, strict=True)), options, report)
         except UserError as error:
@@ -58,7 +64,7 @@ def tune_ini(
             raise
     if tuning.best.number > 0 or out != ini:
         with atomic_file(out) as file:
-            file.write(ini_with_weights(ini, tuning.best.weights, moved).encode(errors="surrogateescape"))
+            file.write(original_bytes(ini_with_weights(ini, tuning.best.weights, moved)))
     return tuning
 
 

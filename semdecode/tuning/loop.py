@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import islice
 
 import numpy as np
@@ -13,12 +13,10 @@ from moses_wrappers.errors import UserError
 from moses_wrappers.model import Feature, ModelSpec, Weights
 from semdecode.evaluation.bleu import corpus_bleu, count_matches
 from semdecode.progress import progress
-from semdecode.tuning.mert import mert
-from semdecode.tuning.mira import mira
+from semdecode.tuning.optimising import optimise
 from semdecode.tuning.options import TuningOptions
 from semdecode.tuning.pool import Pool, Vector
 
-OPTIMIZERS = {"mert": mert, "mira": mira}
 LEAST_GAIN = 0.0005  # a round that gains less BLEU than this on the pool is the last
 FIRST_RADIUS = 1 / 3  # how far the first round may move the weights, as a share of their size; it doubles each round
 
@@ -41,6 +39,7 @@ class Round:
 @dataclass(frozen=True)
 class Tuning:
     curve: Sequence[Round]
+    pool: Pool = field(repr=False, compare=False)  # the lists of all rounds
 
     @property
     def best(self) -> Round:
@@ -71,12 +70,12 @@ def tune(
     curve = [Round(0, engine.weights, bleu, 0)]
     report(curve[-1])
     for number in range(1, options.rounds + 1):
-        fitted = OPTIMIZERS[options.optimizer](pool, weights, tuneable, rng, options.threads)
+        fitted = optimise(pool, weights, tuneable, options, rng=rng)
         last = number == options.rounds or pool.bleu(fitted) - pool.bleu(weights) < LEAST_GAIN
         share = _trusted_share(weights[tuneable], fitted[tuneable], FIRST_RADIUS * 2 ** (number - 1))
         moved = weights + share * (fitted - weights)
         weights = np.where(tuneable, [float(f"{weight:.6g}") for weight in moved], weights)
-        named = _by_feature(engine.features, weights)
+        named = by_feature(engine.features, weights)
         bleu, lists = _decode(engine.with_weights(named), lines, references, 1 if last else options.nbest_size)
         curve.append(Round(number, named, bleu, pool.size))
         report(curve[-1])
@@ -85,7 +84,7 @@ def tune(
         pool = pool.merged(lists)
         if pool.size == curve[-1].entries and share == 1:
             break
-    return Tuning(curve)
+    return Tuning(curve, pool)
 
 
 def _trusted_share(weights: Vector, fitted: Vector, radius: float) -> float:
@@ -103,7 +102,17 @@ def _decode(engine: Engine, lines: Sequence[str], references: Sequence[Sequence[
 
 def measure_bleu(engine: Engine, lines: Sequence[str], references: Sequence[Sequence[str]]) -> float:
     """From 0 to 100, on the tokens that the engine gives when it is asked for one translation."""
-    return _lists(engine, lines, references, 1)[0]
+    return 100 * corpus_bleu(measure_counts(engine, lines, references))
+
+
+def measure_counts(engine: Engine, lines: Sequence[str], references: Sequence[Sequence[str]]) -> NDArray[np.int32]:
+    """The BLEU counts of each line's one translation."""
+    counts = []
+    with progress("decoding", len(lines), "line") as advance:
+        for nbest, wanted in zip(engine.decode_many(lines), references, strict=True):
+            counts.append(count_matches(nbest.texts or [""], wanted)[0])
+            advance(1)
+    return np.array(counts)
 
 
 def _lists(engine: Engine, lines: Sequence[str], references: Sequence[Sequence[str]], size: int) -> tuple[float, Pool]:
@@ -118,6 +127,6 @@ def _lists(engine: Engine, lines: Sequence[str], references: Sequence[Sequence[s
     return 100 * corpus_bleu(np.array(firsts)), Pool.of(lists)
 
 
-def _by_feature(features: Sequence[Feature], weights: Vector) -> Weights:
+def by_feature(features: Sequence[Feature], weights: Vector) -> Weights:
     values = iter(weights.tolist())
     return {feature.name: tuple(islice(values, feature.size)) for feature in features}

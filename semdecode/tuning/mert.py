@@ -21,10 +21,15 @@ NOISE = 0.003  # how much BLEU a mean may lose against the highest peak
 
 
 def mert(
-    pool: Pool, weights: Vector, tuneable: NDArray[np.bool_], rng: np.random.Generator, threads: int = 1
+    pool: Pool,
+    weights: Vector,
+    tuneable: NDArray[np.bool_],
+    rng: np.random.Generator,
+    threads: int = 1,
+    effort: int = EFFORT,
 ) -> Vector:
     """Climb from the weights and from random points around them, and average the peaks. Threads change no result."""
-    affordable = (EFFORT / max(pool.size, 1)) ** 0.5
+    affordable = (effort / max(pool.size, 1)) ** 0.5
     climbs, sweeps = int(np.clip(affordable, *CLIMBS)), int(np.clip(affordable, *SWEEPS))
     generators = rng.spawn(climbs)
 

@@ -50,9 +50,22 @@ class Pool(NamedTuple):
 
     def bleu(self, weights: Vector) -> float:
         """The corpus BLEU of the entries that the weights prefer. A tie goes to the earlier entry."""
+        return corpus_bleu(self.chosen_counts(weights))
+
+    def chosen_counts(self, weights: Vector) -> NDArray[np.int32]:
+        """For each sentence, those of the entry that the weights prefer; zeros if it has none."""
         chosen = np.empty(len(self.offsets) - 1, np.int64)
         _choose(self, weights, self.scratch(), chosen)
-        return corpus_bleu(self.counts[chosen[chosen >= 0]])
+        counts = np.zeros((len(chosen), self.counts.shape[1]), np.int32)
+        counts[chosen >= 0] = self.counts[chosen[chosen >= 0]]
+        return counts
+
+    def select(self, sentences: NDArray[np.bool_]) -> "Pool":
+        sizes = np.diff(self.offsets)
+        entries = np.repeat(sentences, sizes)
+        return Pool(
+            self.features.compress(entries, axis=1), self.counts[entries], np.append(0, sizes[sentences].cumsum())
+        )
 
 
 def _distinct(

@@ -58,15 +58,22 @@ def test_only_steps_with_new_inputs_run_again(own_system, toy_texts):
         files = {"source": "train.es", "target": "train.en", "dev_source": "dev.es"}
         files = {name: toy_texts / file for name, file in files.items()}
         recipe = Recipe(
-            **files, dev_targets=[toy_texts / "dev.en"], source_lang="es", target_lang="en", paths=["phrase"], **changes
+            **files,
+            dev_targets=[toy_texts / "dev.en"],
+            source_lang="es",
+            target_lang="en",
+            paths=["phrase"],
+            context_lm=False,
+            **changes,
         )
         return [time.step for time in train_system(recipe, own_system)]
 
+    steps()
     assert steps() == []
     write_pairs(toy_texts, "dev", DEV[:2])
     assert steps() == ["phrase-weights", "phrase-model"]
     (toy_texts / "more.en").write_text("The queen sleeps.\n\n")
-    assert steps(monolingual=[toy_texts / "more.en"] * 2) == ["lm", "phrase-weights", "phrase-model"]
+    assert steps(monolingual=[toy_texts / "more.en"] * 2) == ["monolingual", "lm", "phrase-weights", "phrase-model"]
     assert facts(own_system, "lm")["sentences"] == len(TRAIN) + 2
     assert len(list((own_system / "parts").iterdir())) == len(describe(own_system)["parts"])
 

@@ -51,12 +51,12 @@ def test_the_drop_in_takes_a_system_and_tokens(trained_system, path, has_distort
 @pytest.mark.parametrize(
     ("flags", "message"),
     [
-        ("--path route", "no router"),
+        ("--parser stanza", "no router that was trained on parses"),
         ("--path tree", "no path"),
         ("--genre 2", "no genres"),
         ("--context-lm", "no context"),
     ],
 )
-def test_parts_that_no_system_has_are_refused(trained_system, capsys, command, flags, message):
+def test_parts_that_the_system_lacks_are_refused(trained_system, capsys, command, flags, message):
     assert main([command, str(trained_system), *flags.split()]) == 1
     assert message in capsys.readouterr().err

@@ -39,7 +39,7 @@ def test_tuning_stops_when_the_lists_hold_nothing_new(task, monkeypatch):
 def test_the_best_round_is_kept_even_if_it_is_the_start(task, monkeypatch, first_weights, best):
     proposals = iter(first_weights)
     monkeypatch.setattr(loop, "FIRST_RADIUS", 100)
-    monkeypatch.setitem(loop.OPTIMIZERS, "mert", lambda *_: np.array([next(proposals), 0, 0, 0, 0]))
+    monkeypatch.setattr(loop, "optimise", lambda *_, **__: np.array([next(proposals), 0, 0, 0, 0]))
     tuning = tune(*task, TuningOptions(rounds=2, nbest_size=10))
     assert tuning.best.number == best < tuning.curve[-1].number
 

@@ -12,6 +12,7 @@ from semdecode.decoder.options.option import (
     new_option,
     point_at_row,
     row_scores,
+    stored_scores,
     weigh_row,
     weigh_words,
 )
@@ -97,7 +98,7 @@ def table_rules(job: Job, symbols: Symbols, index: int, first_run: int) -> Rules
     table, arena, used = job.model.tables[index], job.arena, job.arena.used
     rows, count = list_rows(arena, table, first_run)
     for at in range(min(count, 8)):
-        prefetch(row_scores(table, rows[at]))
+        prefetch(stored_scores(table, rows[at]))
     target, scores, found = new(arena, Target, 0), new_array(arena, f64, count), new_structs(arena, Rule, count)
     target.table = index
     for at in range(count):
@@ -108,7 +109,7 @@ def table_rules(job: Job, symbols: Symbols, index: int, first_run: int) -> Rules
             null(Option),
         )
         score, gain = weigh_words(job, target, null(Arena), new_array(arena, Fragment, 0))
-        scores[at] = score + weigh_row(job, table, row_scores(table, rows[at]))
+        scores[at] = score + weigh_row(job, table, row_scores(job.arena, table, rows[at]))
         rule.estimate = scores[at] + gain
     keep_best(arena, scores, count, table.limit or count)
     queue = new_heap(arena, count)
@@ -163,5 +164,5 @@ def make_option(job: Job, symbols: Symbols, index: int, rule: Rule) -> None:
     if target.gaps > 1:
         _number_gaps(job.arena, table, target)
     option = new_option(job, job.store, target)
-    add_row(job, option, index, row_scores(table, rule.row))
+    add_row(job, option, index, row_scores(job.store, table, rule.row))
     rule.option = option

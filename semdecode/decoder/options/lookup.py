@@ -69,14 +69,14 @@ def _table_options(job: Job, index: int, source_key: int) -> tuple[Ptr[Option], 
         if count > limit:
             point_at_row(target, table, rows[at])
             scores[at] = weigh_words(job, target, null(Arena), new_array(arena, Fragment, 0))[0]
-            scores[at] += weigh_row(job, table, row_scores(table, rows[at]))
+            scores[at] += weigh_row(job, table, row_scores(arena, table, rows[at]))
     keep_best(arena, scores, count, limit)
     options, kept = new_array(arena, Option, count), 0
     for at in range(count):
         if scores[at] > -math.inf:
             point_at_row(target, table, rows[at])
             options[kept] = new_option(job, job.store, target)
-            add_row(job, options[kept], index, row_scores(table, rows[at]))
+            add_row(job, options[kept], index, row_scores(job.store, table, rows[at]))
             kept += 1
     return options, kept
 

@@ -2,6 +2,7 @@
 
 from semdecode.decoder.job import LN_10, Job
 from semdecode.decoder.orientation import NO_COLUMN
+from semdecode.decoder.tables.table import STEP, UNCHANGED
 from semdecode.decoder.views import PHRASES, WORDS, Reading, TableView, Words
 from semdecode.kernels.arena import Arena, new, new_array, null, view
 from semdecode.kernels.jit import inline, routine
@@ -56,8 +57,27 @@ def gap_child(word: int) -> int:
 
 
 @inline
-def row_scores(table: TableView, row: int) -> Scores:
-    return view(table.scores + row * table.columns, Scores)
+def stored_scores(table: TableView, row: int) -> Scores:
+    """Without a genre's changes."""
+    return view(table.scores + row * table.stored_columns, Scores)
+
+
+@inline
+def row_scores(arena: Arena, table: TableView, row: int) -> Scores:
+    """Those that a genre changes are worked out in the arena."""
+    return _changed_scores(arena, table, row) if table.changes else stored_scores(table, row)
+
+
+@routine
+def _changed_scores(arena: Arena, table: TableView, row: int) -> Scores:
+    stored, scores = stored_scores(table, row), new(arena, Scores, table.columns)
+    width = table.columns - table.first_changed
+    changes = table.changes + (table.change_rows[row] if table.change_rows else row) * width
+    for column in range(table.columns):
+        scores.values[column] = stored.values[column] if column < table.stored_columns else 0.0
+        if column >= table.first_changed:
+            scores.values[column] += STEP * (changes[column - table.first_changed] - UNCHANGED)
+    return scores
 
 
 @inline

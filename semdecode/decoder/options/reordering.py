@@ -12,24 +12,24 @@ from semdecode.decoder.options.option import (
 )
 from semdecode.decoder.tables.index import find_run
 from semdecode.decoder.views import ReorderingView
-from semdecode.kernels.arena import new, view
+from semdecode.kernels.arena import Arena, new, view
 from semdecode.kernels.jit import inline, routine
 from semdecode.kernels.structs import Ptr
 
 
 @inline
-def _find_scores(reordering: ReorderingView, run: int, target: Target, probe: Target) -> Scores:
+def _find_scores(store: Arena, reordering: ReorderingView, run: int, target: Target, probe: Target) -> Scores:
     table = reordering.table
     if run >= 0 and reordering.has_target and table.run_rows[run] <= target.row < table.run_rows[run + 1]:
         point_at_row(probe, table, target.row)  # as trained, the two tables list the same pairs in the same order
         if same_words(target, probe):
-            return row_scores(table, target.row)
+            return row_scores(store, table, target.row)
     scores = view(reordering.default_scores, Scores)
     while run >= 0:
         for row in range(table.run_rows[run], table.run_rows[run + 1]):
             point_at_row(probe, table, row)
             if not reordering.has_target or same_words(target, probe):
-                scores = row_scores(table, row)
+                scores = row_scores(store, table, row)
         run = table.next_run[run]
     return scores
 
@@ -48,7 +48,8 @@ def add_reordering(job: Job, options: Ptr[Option], count: int, source_key: int) 
         run = find_run(reordering.table.index, reordering.table.slots, source_key)
         for at in range(count):
             option = options[at]
-            scores = option.rows[model.table_count + index] = _find_scores(reordering, run, option.target, probe)
+            scores = _find_scores(job.store, reordering, run, option.target, probe)
+            option.rows[model.table_count + index] = scores
             for kind in range(forward.count + backward.count):
                 if kind < forward.count:
                     value, score = read_reordering(reordering.forward, scores, forward.examples[kind])

@@ -81,7 +81,7 @@ def _row_blocks(table: Table, only_for: Corpus | None) -> Iterator[tuple[NDArray
 def _format(
     table: Table, kind: Kind, counts: NDArray[np.float32] | None, rows: NDArray[np.int64], runs: NDArray[np.int64]
 ) -> tuple[NDArray[np.uint8], int]:
-    logs = table.scores[rows].astype(np.float64)
+    logs = table.scores_of(rows).astype(np.float64)
     values = np.where(logs > SCORE_FLOOR, np.exp(logs), 0)
     numbers = decimal_parts(values if counts is None else np.hstack((values, counts[rows])))
     sources, targets = table.source_offsets, table.target_offsets

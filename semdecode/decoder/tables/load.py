@@ -28,6 +28,6 @@ def load_table(path: Path, columns: int, kind: Kind, factor_delimiter: str = "|"
     table = map_table(path)
     if (found := stored_kind(path)) != kind:
         raise UserError(f"is a table of the kind {found!r}, not {kind!r}; check the feature's path and type", path)
-    if (scores := table.scores.shape[1]) != columns:
+    if (scores := table.columns) != columns:
         raise UserError(f"{scores} scores, but the configuration declares num-features={columns}", path)
     return table

@@ -1,22 +1,22 @@
 """A table as a folder of arrays: what training writes, and what text tables are converted to."""
 
 import json
-import os
-import shutil
+import re
 from contextlib import ExitStack
+from dataclasses import replace
 from pathlib import Path
-from typing import Any, Literal, NamedTuple, Self
-from weakref import WeakValueDictionary
+from typing import Any, Literal, NamedTuple, Self, cast
 
 import numpy as np
 from numpy.typing import NDArray
 
 from moses_wrappers.errors import UserError
 from semdecode.decoder.tables.indexing import write_index
-from semdecode.decoder.tables.table import Table
+from semdecode.decoder.tables.table import Changes, Table
 from semdecode.kernels.jit import kernel
 from semdecode.storage.arrays import ArrayWriter, OffsetWriter, load_array, save_array
-from semdecode.storage.digests import Stamp, file_stamp
+from semdecode.storage.atomic import link_or_copy
+from semdecode.storage.mappings import map_once
 from semdecode.text.interning import VocabularyBuilder
 from semdecode.text.vocabulary import Vocabulary, load_vocabulary, save_vocabulary
 
@@ -27,11 +27,13 @@ SCORE_FLOOR = -100.0
 COUNTS = "counts"
 """The optional array of a trained table with c(e), c(f) and c(f,e) for each row."""
 
+STEPS, CHANGE_ROWS = "steps", "change_rows"
+
 _MANIFEST = "table.json"
+_NEIGHBOUR = re.compile(r"[\w-]+/[\w-]+")
+_MISMATCH = "its arrays do not belong together; copy or train the table again"
 _PAIR_ARRAYS = ("index", "next_run", "run_rows", "source_offsets", "source_words", "target_offsets", "target_words")
 _VOCABULARIES = ("source_vocabulary", "target_vocabulary", "alignment_vocabulary")
-
-_mapped: WeakValueDictionary[Stamp, NDArray[Any]] = WeakValueDictionary()
 
 
 class Phrases(NamedTuple):
@@ -106,10 +108,7 @@ def share_rows(phrase_table: Path, folder: Path) -> None:
     """Make a folder with a `scores` array the reordering table of a phrase table's rows, through hard links."""
     for name in (*_PAIR_ARRAYS, *_VOCABULARIES):
         for file in phrase_table.glob(f"{name}.*"):
-            try:
-                os.link(file, folder / file.name)
-            except OSError:  # a file system without them
-                shutil.copyfile(file, folder / file.name)
+            link_or_copy(file, folder / file.name)
     save_array(folder, "alignments", np.empty(0, np.int32))
     _write_manifest(folder, "reordering")
 
@@ -120,24 +119,29 @@ def is_stored_table(path: Path) -> bool:
 
 def stored_kind(folder: Path) -> Kind:
     """What a folder holds, provided that this version can read it."""
+    return cast(Kind, _read_manifest(folder)["kind"])
+
+
+def _read_manifest(folder: Path) -> dict[str, Any]:
     try:
-        manifest = json.loads((folder / _MANIFEST).read_bytes())
-        version = manifest["version"]
-        kind: Kind = manifest["kind"]
+        manifest: dict[str, Any] = json.loads((folder / _MANIFEST).read_bytes())
+        version, _ = manifest["version"], manifest["kind"]
     except (OSError, ValueError, KeyError, TypeError):
         message = f"is a folder, but has no readable {_MANIFEST}; name a text table or one that semdecode trained"
         raise UserError(message, folder) from None
     if version != FORMAT_VERSION:
         message = f"has table format {version}, but this semdecode reads {FORMAT_VERSION}; train it again or upgrade"
         raise UserError(message, folder)
-    return kind
+    return manifest
 
 
 def map_table(folder: Path) -> Table:
     """Map a stored table, in a time that does not depend on its size."""
     kind = stored_kind(folder)
+    if shared := shared_table(folder):
+        return _changed(map_table(shared), folder)
     arrays = {name: _map_once(folder, name) for name in (*_PAIR_ARRAYS, "scores", "alignments")}
-    table = Table(**arrays, **{name: load_vocabulary(folder, name) for name in _VOCABULARIES})  # type: ignore[arg-type]
+    table = Table(**arrays, **{name: load_vocabulary(folder, name, _map_once) for name in _VOCABULARIES})  # type: ignore[arg-type]
     rows = len(table.scores)
     if not (
         len(table.run_rows) == len(table.source_offsets) == len(table.next_run) + 1
@@ -146,21 +150,51 @@ def map_table(folder: Path) -> Table:
         and table.target_offsets[-1] == len(table.target_words)
         and len(table.alignments) == (rows if kind == "phrases" else 0)
     ):
-        raise UserError("its arrays do not belong together; copy or train the table again", folder)
+        raise UserError(_MISMATCH, folder)
     return table
 
 
+def declare_changes(folder: Path, shared: Path, first_column: int) -> None:
+    """Make a folder PART/GENRE/NAME, with the arrays of `Changes`, a table: OTHER_PART/NAME with other scores."""
+    _write_manifest(
+        folder, stored_kind(shared), shared=f"{shared.parent.name}/{shared.name}", first_column=first_column
+    )
+
+
+def shared_table(folder: Path) -> Path | None:
+    """The table whose scores this one changes, if any."""
+    name = _read_manifest(folder).get("shared")
+    if name is None:
+        return None
+    if not (isinstance(name, str) and _NEIGHBOUR.fullmatch(name)):
+        raise UserError(_MISMATCH, folder)
+    return folder.resolve().parents[2] / name
+
+
+def _changed(table: Table, folder: Path) -> Table:
+    steps, first_column = load_array(folder, STEPS), _read_manifest(folder).get("first_column", -1)
+    rows = _map_once(folder, CHANGE_ROWS) if any(folder.glob(f"{CHANGE_ROWS}.*")) else None
+    stored = table.scores.shape[1]
+    if not (
+        (steps.dtype.name, steps.ndim, table.changes) == ("uint8", 2, None)
+        and first_column in range(max(stored - steps.shape[1], 0), stored + 1)
+        and len(steps if rows is None else rows) == len(table.scores)
+    ):
+        raise UserError(_MISMATCH, folder)
+    return replace(table, changes=Changes(steps, rows, first_column))
+
+
 def map_counts(folder: Path) -> NDArray[np.float32] | None:
+    folder = shared_table(folder) or folder
     return load_array(folder, COUNTS) if any(folder.glob(f"{COUNTS}.*")) else None
 
 
 def _map_once(folder: Path, name: str) -> NDArray[Any]:
-    """Tables that share a file through hard links share its mapping, and so its place in the resident set."""
-    return _mapped.setdefault(file_stamp(folder / f"{name}.npy"), load_array(folder, name))
+    return map_once(folder / f"{name}.npy", load_array(folder, name))
 
 
-def _write_manifest(folder: Path, kind: Kind) -> None:
-    (folder / _MANIFEST).write_text(json.dumps({"version": FORMAT_VERSION, "kind": kind}) + "\n", "utf-8")
+def _write_manifest(folder: Path, kind: Kind, **others: object) -> None:
+    (folder / _MANIFEST).write_text(json.dumps({"version": FORMAT_VERSION, "kind": kind, **others}) + "\n", "utf-8")
 
 
 @kernel

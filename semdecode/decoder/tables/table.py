@@ -1,6 +1,7 @@
 """The arrays of a phrase, rule or reordering table. They do not depend on any weights."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,6 +10,17 @@ from semdecode.text.vocabulary import Vocabulary
 
 PREFIX_ONLY = -1
 """In place of a run: longer source sides start with this one, but it has no rows itself."""
+
+STEP = 1 / 16  # of a natural log
+UNCHANGED = 128
+
+
+class Changes(NamedTuple):
+    """What a genre adds to the scores of a table that all genres share. Scores that the table lacks start at 0."""
+
+    steps: NDArray[np.uint8]  # UNCHANGED plus the number of steps, for each column from `first_column` on
+    rows: NDArray[np.int32] | None  # for each row of the table, its row of `steps`; None if that is the same
+    first_column: int
 
 
 @dataclass(frozen=True)
@@ -33,3 +45,15 @@ class Table:
     source_vocabulary: Vocabulary
     target_vocabulary: Vocabulary
     alignment_vocabulary: Vocabulary  # each "word" is a whole alignment, such as "0-0 1-2" or ""
+    changes: Changes | None = None
+
+    @property
+    def columns(self) -> int:
+        return int(self.changes.first_column + self.changes.steps.shape[1] if self.changes else self.scores.shape[1])
+
+    def scores_of(self, rows: NDArray[np.int64]) -> NDArray[np.float32]:
+        scores = np.pad(self.scores[rows], ((0, 0), (0, self.columns - self.scores.shape[1])))
+        if self.changes:
+            steps = self.changes.steps[rows if self.changes.rows is None else self.changes.rows[rows]]
+            scores[:, self.changes.first_column :] += STEP * (steps.astype(np.float32) - UNCHANGED)
+        return scores

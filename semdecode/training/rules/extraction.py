@@ -10,7 +10,7 @@ from semdecode.parallel import ordered_map
 from semdecode.progress import progress
 from semdecode.training.bitext import Batch, Bitext
 from semdecode.training.pair_records import ONE
-from semdecode.training.rules.gaps import NO_PAIR, find_rules
+from semdecode.training.rules.gaps import NO_GAP, NO_PAIR, WHOLE, find_rules
 from semdecode.training.spans import Links, span_pairs
 
 T = TypeVar("T")
@@ -58,6 +58,13 @@ class Extraction(NamedTuple):
             for result, sentences in ordered_map(apply, self.bitext.batches(_WORDS_PER_BATCH), self.threads):
                 yield result
                 advance(sentences)
+
+
+def gapless(batch: Batch, limits: RuleLimits, links: Links, pairs: NDArray[np.int64]) -> Occurrences:
+    """Each span pair as a rule without gaps, which is a phrase pair."""
+    rules = np.full((len(pairs), 3), NO_GAP, np.int32)
+    rules[:, WHOLE] = np.arange(len(pairs))
+    return Occurrences(batch, limits, links, np.vstack((pairs, NO_PAIR)), rules, np.full(len(pairs), ONE))
 
 
 def _occurrences(batch: Batch, limits: RuleLimits, promising_only: bool) -> Occurrences:

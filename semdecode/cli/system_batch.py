@@ -1,0 +1,35 @@
+"""The drop-in for a system that chooses a model for each line, or rescores."""
+
+from functools import cache
+
+from moses_wrappers.input_reader import InputReader
+from moses_wrappers.io_options import read_input_options, read_output_options
+from moses_wrappers.model import ModelSpec
+from moses_wrappers.search_options import SearchOptions
+from moses_wrappers.settings import Settings
+from moses_wrappers.source import Source
+from semdecode.decoder.batch import Batch
+from semdecode.decoder.printing import Decode, Printer
+from semdecode.dispatch import Dispatcher
+from semdecode.folder.manifest import SearchPath
+
+
+def system_batch(dispatcher: Dispatcher, settings: Settings, input_name: str, threads: int) -> Batch:
+    """`settings` are the flags with any one of the system's inis, of which only input and output matter."""
+    output, choice = read_output_options(settings), dispatcher.choice
+
+    @cache
+    def printer(path: SearchPath, genre: int | None) -> Printer:
+        return Printer(output, dispatcher.engine(path, genre).features, path == "chart")
+
+    def choose(source: Source, line: str, number: int) -> tuple[Printer, Decode]:
+        analysis = dispatcher.analyse(" ".join(source.words))
+        engine = dispatcher.engine(analysis.path, analysis.genre)
+        return printer(analysis.path, analysis.genre), lambda size, distinct: engine.decode(
+            line, size, distinct, number
+        )
+
+    dispatcher.require_parser()
+    usual = printer(choice.path, choice.genre)
+    reader = InputReader(read_input_options(settings), ModelSpec(()), SearchOptions(), input_name)
+    return Batch(reader, output, threads, usual, choose)

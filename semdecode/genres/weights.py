@@ -1,0 +1,105 @@
+"""Each genre's weights: fitted to its own dev sentences, and shrunk towards those that all genres share."""
+
+import os
+from collections.abc import Sequence
+from contextlib import closing
+from dataclasses import replace
+from functools import partial
+from typing import NamedTuple, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from moses_wrappers.model import Feature, ModelSpec, Weights, WordPenalty
+from semdecode.decoder.engine import open_engine
+from semdecode.tuning.loop import by_feature, tune
+from semdecode.tuning.optimising import cross_validated, optimise
+from semdecode.tuning.options import TuningOptions
+from semdecode.tuning.pool import Pool, Vector
+from semdecode.workers import Workers
+
+HALF_TRUST = 1200
+"""With so many sentences, a genre's weights lie half way from the shared ones to those that fit it best."""
+HALF_TRUST_IN_LENGTH = 50  # one weight is soon known
+
+
+class Freedom(NamedTuple):
+    """Which weights may change."""
+
+    all: NDArray[np.bool_]
+    length: NDArray[np.bool_]
+
+    @classmethod
+    def of(cls, features: Sequence[Feature]) -> Self:
+        flags = [(flag, flag and is_word_penalty(feature)) for feature in features for flag in feature.tuneable]
+        return cls(*np.array(flags).T)
+
+
+def is_word_penalty(feature: Feature) -> bool:
+    """Of a model that only a real Moses can read, we know just the names."""
+    return isinstance(feature, WordPenalty) or feature.name == "WordPenalty0"
+
+
+def fit_genre(pool: Pool, shared: Vector, free: Freedom, options: TuningOptions) -> Vector:
+    """From the lists of one genre's sentences."""
+    fitted, sentences = optimise(pool, shared, free.all, options, brief=True), len(pool.offsets) - 1
+    scale = np.abs(shared[free.all]).sum() / (np.abs(fitted[free.all]).sum() or 1)
+    weights = _towards(shared, np.where(free.all, fitted * scale, shared), sentences, HALF_TRUST)
+    return _towards(weights, optimise(pool, weights, free.length, options, brief=True), sentences, HALF_TRUST_IN_LENGTH)
+
+
+class GenreFit(NamedTuple):
+    """Fits weights to the lists of all genres."""
+
+    pool: Pool
+    genres: NDArray[np.int64]  # by sentence
+    free: Freedom
+    options: TuningOptions
+    workers: Workers
+
+    def weights(self, shared: Vector, sentences: NDArray[np.bool_]) -> dict[int, Vector]:
+        """Of the genres that these sentences have."""
+        present = np.unique(self.genres[sentences]).tolist()
+        job = partial(fit_genre, shared=shared, free=self.free, options=replace(self.options, threads=1))
+        pools = (self.pool.select(sentences & (self.genres == genre)) for genre in present)
+        return dict(zip(present, self.workers.map(job, pools), strict=True))
+
+    def validated_counts(self, untuned: Vector) -> NDArray[np.int32]:
+        """Each sentence's BLEU counts, when neither its genre's weights nor the shared ones have seen it."""
+
+        def pick(sentences: NDArray[np.bool_]) -> NDArray[np.int32]:
+            shared = optimise(self.pool.select(sentences), untuned, self.free.all, self.options, brief=True)
+            counts = self.pool.chosen_counts(shared)
+            for genre, weights in self.weights(shared, sentences).items():
+                counts[self.genres == genre] = self.pool.select(self.genres == genre).chosen_counts(weights)
+            return counts
+
+        return cross_validated(len(self.genres), pick)
+
+
+class GenreJob(NamedTuple):
+    arguments: list[str]  # Moses's
+    lines: Sequence[str]
+    references: Sequence[Sequence[str]]
+
+
+def tune_genre(
+    job: GenreJob, options: TuningOptions, moses: str | os.PathLike[str] | None, shrinks: bool
+) -> tuple[Weights, NDArray[np.int32]]:
+    """The whole tuning loop for one genre: its weights, and the cross-validated counts of its sentences."""
+    with closing(open_engine(job.arguments, moses, options.threads, full_lists=True)) as engine:
+        tuning = tune(engine, job.lines, job.references, options)
+    start, free = np.array(ModelSpec(tuple(engine.features)).flatten(engine.weights)), Freedom.of(engine.features)
+
+    def fit(sentences: NDArray[np.bool_]) -> Vector:
+        pool = tuning.pool.select(sentences)
+        return (
+            fit_genre(pool, start, free, options) if shrinks else optimise(pool, start, free.all, options, brief=True)
+        )
+
+    weights = by_feature(engine.features, fit(np.ones(len(job.lines), np.bool_))) if shrinks else tuning.best.weights
+    return weights, cross_validated(len(job.lines), lambda sentences: tuning.pool.chosen_counts(fit(sentences)))
+
+
+def _towards(start: Vector, fitted: Vector, sentences: int, half_trust: int) -> Vector:
+    return start + (fitted - start) * sentences / (sentences + half_trust)
