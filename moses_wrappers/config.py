@@ -70,7 +70,7 @@ def read_config(arguments: Sequence[str]) -> Config:
         input_file=given_path(settings, "input-file"),
         threads=read_threads(settings),
         show_weights=show_weights,
-        server=_server_options(settings),
+        server=server_options(settings),
     )
 
 
@@ -83,7 +83,7 @@ def read_threads(settings: Settings, default: int | str = 1) -> int:
     return available_cores() if value.text == "all" else value.integer(1, MAX_THREADS)
 
 
-def _server_options(settings: Settings) -> ServerOptions | None:
+def server_options(settings: Settings) -> ServerOptions | None:
     if not settings.switch("server"):
         return None
     return read_server_options(settings, read_threads(settings, "all"))

@@ -17,7 +17,6 @@ from moses_wrappers.io_options import InputType, read_input_options
 from moses_wrappers.model import Weights
 from moses_wrappers.nbest import check_nbest_size
 from moses_wrappers.process import LINES_IN_FLIGHT
-from moses_wrappers.settings import read_settings
 from moses_wrappers.streams import ordered_batches
 from moses_wrappers.tokens import check_line
 from semdecode.dispatch import Analysis, Dispatcher
@@ -237,11 +236,7 @@ def load(
     choice = choose(Path(config), path, genre, context_lm, options, moses)
     dispatcher = Dispatcher(choice, options, threads, parser)
     dispatcher.engine(choice.path, choice.genre)  # so that bad options show at once
-    ini = choice.system.ini(choice.path) if choice.system else choice.config.absolute()
     pipeline: Pipeline | None = None
-    if escape and read_input_options(read_settings(["-f", str(ini), *options])).kind in (
-        InputType.TEXT,
-        InputType.TREE,
-    ):
+    if escape and read_input_options(dispatcher.settings).kind in (InputType.TEXT, InputType.TREE):
         pipeline = load_pipeline(choice.system.part("text").folder) if choice.system else TokenizedText()
     return System(dispatcher, pipeline, threads if moses is None else LINES_IN_FLIGHT * threads, explain)

@@ -5,11 +5,12 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing
 from pathlib import Path
 
-from moses_wrappers.config import Config, read_config, read_threads
+from moses_wrappers.config import Config, read_config, read_threads, server_options
 from moses_wrappers.errors import UserError
 from moses_wrappers.files import original_bytes
 from moses_wrappers.flags import parse_arguments
 from moses_wrappers.io_options import given_path
+from moses_wrappers.server_options import ServerOptions
 from moses_wrappers.settings import read_settings
 from moses_wrappers.streams import arriving_lines
 from moses_wrappers.weights import show_weights
@@ -30,11 +31,8 @@ def run(arguments: Sequence[str]) -> int:
         _check_one_model(choice, flags)
         if parser or not (choice.is_plain_moses or "show-weights" in flags):
             return _translate_with_system(choice, arguments, parser)
-        arguments = [
-            "-f",
-            str(choice.ini(choice.path, choice.genre)),
-            *arguments,
-        ]  # of a repeated flag the first counts
+        ini = choice.ini(choice.path, choice.genre)
+        arguments = ["-f", str(ini), *arguments]  # of a repeated flag the first counts
     if "version" in flags:
         print(f"semdecode {__version__}")
     elif "help" in flags or "h" in flags:
@@ -47,9 +45,7 @@ def run(arguments: Sequence[str]) -> int:
     elif (config := read_config(arguments)).show_weights:
         sys.stdout.buffer.write(original_bytes(show_weights(config.model.features, config.weights)))
     elif config.server:
-        from semdecode.cli.serve import run_as_moses
-
-        run_as_moses(arguments, config, config.server)
+        _serve(choose(read_settings(arguments).ini, flags=arguments), arguments, None, config.server)
     else:
         return _translate(config)
     return 0
@@ -98,6 +94,16 @@ def _input(path: Path | None) -> tuple[Iterator[str], str]:
     return arriving_lines(path, str(path)), str(path)
 
 
+def _serve(choice: Choice, arguments: Sequence[str], parser: str | None, options: ServerOptions) -> None:
+    with quick_start():
+        from semdecode.dispatch import Dispatcher
+        from semdecode.server.listener import serve
+        from semdecode.server.service import drop_in_service
+
+        service = drop_in_service(Dispatcher(choice, arguments, options.threads if choice.moses else 1, parser))
+    serve(service, options)
+
+
 def _translate(config: Config) -> int:
     lines, name = _input(config.input_file)
     with quick_start():
@@ -110,6 +116,9 @@ def _translate(config: Config) -> int:
 def _translate_with_system(choice: Choice, arguments: Sequence[str], parser: str | None) -> int:
     assert choice.system
     settings = read_settings(["-f", str(choice.system.ini(choice.path, choice.genre)), *arguments])
+    if server := server_options(settings):
+        _serve(choice, arguments, parser, server)
+        return 0
     threads = read_threads(settings)
     lines, name = _input(given_path(settings, "input-file"))
     with quick_start():
@@ -118,6 +127,6 @@ def _translate_with_system(choice: Choice, arguments: Sequence[str], parser: str
         from semdecode.dispatch import Dispatcher
 
         dispatcher = Dispatcher(choice, arguments, threads, parser)
-        batch = system_batch(dispatcher, settings, name, threads * (LINES_IN_FLIGHT if choice.moses else 1))
+        batch = system_batch(dispatcher, name, threads * (LINES_IN_FLIGHT if choice.moses else 1))
     with closing(dispatcher):
         return 1 if batch.run(lines, sys.stdout.buffer) else 0

@@ -8,10 +8,8 @@ Ctrl-C or SIGTERM stops the server after the requests in flight.
 """
 
 import argparse
-from collections.abc import Sequence
 from pathlib import Path
 
-from moses_wrappers.config import Config
 from moses_wrappers.server_options import MAX_PORT, ServerOptions
 from moses_wrappers.settings import Value
 from semdecode.cli.arguments import add_model_choice, add_moses, add_threads, model_choice
@@ -46,14 +44,4 @@ def run(arguments: argparse.Namespace) -> None:
         from semdecode.server.service import system_service
 
         service = system_service(arguments.system, **model_choice(arguments))
-    serve(service, options)
-
-
-def run_as_moses(arguments: Sequence[str], config: Config, options: ServerOptions) -> None:
-    """The drop-in's --server."""
-    with quick_start():
-        from semdecode.server.listener import serve
-        from semdecode.server.service import drop_in_service
-
-        service = drop_in_service(arguments, config)
     serve(service, options)

@@ -6,7 +6,6 @@ from moses_wrappers.input_reader import InputReader
 from moses_wrappers.io_options import read_input_options, read_output_options
 from moses_wrappers.model import ModelSpec
 from moses_wrappers.search_options import SearchOptions
-from moses_wrappers.settings import Settings
 from moses_wrappers.source import Source
 from semdecode.decoder.batch import Batch
 from semdecode.decoder.printing import Decode, Printer
@@ -14,9 +13,9 @@ from semdecode.dispatch import Dispatcher
 from semdecode.folder.manifest import SearchPath
 
 
-def system_batch(dispatcher: Dispatcher, settings: Settings, input_name: str, threads: int) -> Batch:
-    """`settings` are the flags with any one of the system's inis, of which only input and output matter."""
-    output, choice = read_output_options(settings), dispatcher.choice
+def system_batch(dispatcher: Dispatcher, input_name: str, threads: int) -> Batch:
+    settings, choice = dispatcher.settings, dispatcher.choice
+    output = read_output_options(settings)
 
     @cache
     def printer(path: SearchPath, genre: int | None) -> Printer:

@@ -1,7 +1,9 @@
 """What a trained system lends to a combination: its tokens and LM and, for the augmented form, its three signals."""
 
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import count, groupby
+from operator import itemgetter
 from pathlib import Path
 from typing import NamedTuple
 
@@ -9,8 +11,11 @@ from moses_wrappers.config import read_config
 from moses_wrappers.errors import UserError
 from moses_wrappers.model import LanguageModel
 from semdecode.combination.outputs import Outputs
+from semdecode.dispatch import Dispatcher
+from semdecode.folder.choice import choose
 from semdecode.folder.layout import SystemFolder, is_system
-from semdecode.lm.context.model import ContextLm
+from semdecode.folder.manifest import CONTEXT_FILE, CONTEXT_LM, ROUTER
+from semdecode.lm.context.model import ContextLm, load_context_lm
 from semdecode.text.pipeline import Pipeline, TokenizedText, load_pipeline
 
 
@@ -21,18 +26,28 @@ class Forecast(NamedTuple):
     best: int | None = None  # the number of the output with the highest predicted quality
 
 
-def _no_forecasts(outputs: Outputs) -> list[Forecast]:
-    return [Forecast()] * outputs.size
-
-
 @dataclass(frozen=True)
 class Lender:
     pipeline: Pipeline = field(default_factory=TokenizedText)
     lm: Path | None = None
-    forecasts: Callable[[Outputs], list[Forecast]] = _no_forecasts
+    dispatcher: Dispatcher | None = None
     routes: bool = False
     genre_lms: Mapping[int, Path] = field(default_factory=dict)
     context_lm: ContextLm | None = None
+
+    def forecasts(self, outputs: Outputs) -> list[Forecast]:
+        if self.dispatcher is None or outputs.source is None:
+            return [Forecast()] * outputs.size
+        lines, names = list(map(self.pipeline.prepare, outputs.source)), list(outputs.systems)
+        forecasts = []
+        for _, document in groupby(zip(lines, outputs.docs or count(), strict=False), itemgetter(1)):
+            own = [line for line, _ in document]
+            genre = self.dispatcher.genre_of(own).number
+            forecasts += [
+                Forecast(genre, names.index(self.dispatcher.analyse(line).path) if self.routes else None)
+                for line in own
+            ]
+        return forecasts
 
     @property
     def lacks(self) -> list[str]:
@@ -51,7 +66,18 @@ def borrow(system: Path | None, names: Sequence[str], augmented: bool) -> Lender
     if not is_system(system):
         return Lender(lm=_last_lm(system))
     folder = SystemFolder(system)
-    return Lender(load_pipeline(folder.part("text").folder), _last_lm(folder.ini(folder.choose())))
+    path, steps = folder.choose(), folder.manifest.parts
+    plain = Lender(load_pipeline(folder.part("text").folder), _last_lm(folder.ini(path)))
+    if not augmented:
+        return plain
+    routes = ROUTER in steps and set(folder.manifest.paths) <= set(names)
+    return replace(
+        plain,
+        dispatcher=Dispatcher(choose(system, "route" if routes else path, "none"), (), 1),
+        routes=routes,
+        genre_lms={genre: _last_lm(folder.ini(path, genre)) for genre in range(folder.genre_count)},
+        context_lm=load_context_lm(folder.part(CONTEXT_LM).folder / CONTEXT_FILE) if CONTEXT_LM in steps else None,
+    )
 
 
 def _last_lm(ini: Path) -> Path:

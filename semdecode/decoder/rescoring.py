@@ -34,7 +34,7 @@ class RescoredEngine:
         self, engine: Engine, scorers: Mapping[str, Scorer], reweighted: Sequence[str], weights: Weights | None = None
     ) -> None:
         """`scorers` are by feature name, and `reweighted` names features of the engine. Added weights start at 0."""
-        self._engine, self._scorers, self._reweighted = engine, scorers, reweighted
+        self.search, self._scorers, self._reweighted = engine, scorers, reweighted
         owners = [feature.name for feature in engine.features for _ in range(feature.size)]
         self._repeated = np.flatnonzero(np.isin(owners, list(reweighted)))
         sizes = {name: len(scorer.columns) for name, scorer in scorers.items()} | {REWEIGHTED: len(self._repeated)}
@@ -47,19 +47,23 @@ class RescoredEngine:
     def with_weights(self, weights: Weights) -> "RescoredEngine":
         updated_weights(self.weights, weights)
         own = {name: weights.get(name, values) for name, values in self._own.items()}
-        engine = self._engine.with_weights({name: values for name, values in weights.items() if name not in own})
+        engine = self.search.with_weights({name: values for name, values in weights.items() if name not in own})
         return RescoredEngine(engine, self._scorers, self._reweighted, own)
+
+    def over(self, search: Engine) -> "RescoredEngine":
+        """The same rescoring of another search of the same model."""
+        return RescoredEngine(search, self._scorers, self._reweighted, self._own)
 
     def decode(self, line: str, size: int = 1, distinct: bool = False, number: int = 1) -> NBest:
         check_nbest_size(size)
-        return self._rescored(self._engine.decode(line, max(size, LIST_SIZE), True, number), size)
+        return self._rescored(self.search.decode(line, max(size, LIST_SIZE), True, number), size)
 
     def decode_many(self, lines: Iterable[str], size: int = 1, distinct: bool = False) -> Iterator[NBest]:
         check_nbest_size(size)
-        return (self._rescored(nbest, size) for nbest in self._engine.decode_many(lines, max(size, LIST_SIZE), True))
+        return (self._rescored(nbest, size) for nbest in self.search.decode_many(lines, max(size, LIST_SIZE), True))
 
     def close(self) -> None:
-        self._engine.close()
+        self.search.close()
 
     def _rescored(self, nbest: NBest, size: int) -> NBest:
         if not nbest.texts:

@@ -1,11 +1,13 @@
 """What an experiment file may say. `reading.py` reads one."""
 
+import json
+from functools import partial
 from typing import Annotated, Literal, Self
 
 from pydantic import AfterValidator, Field, PlainValidator, model_validator
 
 from moses_wrappers.io_options import MAX_NBEST_SIZE
-from semdecode.assembly.recipe import LEAST_MEMORY, Recipe
+from semdecode.assembly.recipe import LEAST_MEMORY, Form, Recipe
 from semdecode.evaluation.metrics import METRICS
 from semdecode.folder.manifest import PATHS, SearchPath
 from semdecode.runs.keys import Choices, Folder, InputFile, Language, Name, Section, Several, Size
@@ -20,9 +22,9 @@ PAPER_METRICS = ["bleu", "bleu_uncased", "nist", "meteor", "wer", "per"]
 RESERVED_NAMES = SYSTEM, STEPS, RECORD, RESULTS = ("system", "steps", "run.json", "results.md")  # in a run's folder
 
 
-def _genre(value: object) -> object:
-    if value not in ("auto", "none") and not (type(value) is int and value >= 0):
-        raise ValueError('should be "auto", "none" or a number without quotes')
+def _word_or_number(words: tuple[str, ...], value: object) -> object:
+    if value not in words and not (type(value) is int and value >= 0):
+        raise ValueError(f"should be {', '.join(map(json.dumps, words))} or a number without quotes")
     return value
 
 
@@ -38,7 +40,8 @@ def _enough_memory(size: int) -> int:
     return size
 
 
-Genre = Annotated[Literal["auto", "none"] | int, PlainValidator(_genre)]
+Genres = Annotated[Literal["auto", "none"] | int, PlainValidator(partial(_word_or_number, ("auto", "none")))]
+Genre = Annotated[str | int, PlainValidator(partial(_word_or_number, ("auto", "infer", "none")))]
 
 
 class Train(Section):
@@ -48,8 +51,13 @@ class Train(Section):
     alignment: InputFile | None = None
     tokenized: bool = False
     paths: Choices[SearchPath] = Field(default_factory=lambda: list(PATHS))
-    genres: Genre = Recipe.genres
+    recipe: Form = Recipe.form
+    genres: Genres = Recipe.genres
+    docs: InputFile | None = None
     context_lm: bool = Recipe.context_lm
+    rescoring_lm: InputFile | None = None
+    parser: Literal["stanza"] | Folder | None = None
+    word_lists: InputFile | None = None
     memory: Annotated[Size, AfterValidator(_enough_memory)] = Recipe.memory
 
 

@@ -52,7 +52,8 @@ def _input_file(name: object, info: ValidationInfo) -> Path:
 
 def _name(text: str) -> str:
     if not _NAME.fullmatch(text):
-        raise ValueError(f"{text!r:.60} cannot name a folder; use up to 40 letters, digits, dots or hyphens, and no blank")
+        remedy = "use up to 40 letters, digits, dots or hyphens, and no blank"
+        raise ValueError(f"{text!r:.60} cannot name a folder; {remedy}")
     return text
 
 

@@ -1,18 +1,15 @@
 """Translating a stream of text on the workers of a cluster."""
 
 import os
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from functools import partial
-from inspect import signature
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from moses_wrappers.child import find_program
 from moses_wrappers.errors import UserError
-from semdecode.system import System, Translation, load
+from semdecode.system import OnBadLine, System, Translation, load
 from semdecode.workers import BATCH_LINES, Resident, Workers
-
-OnBadLine = Callable[[UserError], object]
 
 
 class _Batch(NamedTuple):
@@ -35,7 +32,7 @@ def translate_on(
     """
     if workers.scheduler is None:
         with load(config, **{"threads": workers.threads, **load_options}) as local:
-            yield from _translate(local, lines, docs, on_bad_line)
+            yield from local.translate_many(lines, on_bad_line, docs)
         return
     options = {**load_options, "threads": 1}  # each of a worker's threads takes a batch of its own
     if options.get("moses"):
@@ -75,13 +72,6 @@ def _batches(lines: Iterable[str], docs: Iterable[str] | None) -> Iterator[_Batc
 
 def _translate_batch(system: Resident[System], batch: _Batch) -> list[tuple[Translation, UserError | None]]:
     errors: list[UserError] = []
-    translations = list(_translate(system.get(), batch.lines, batch.docs, errors.append))
+    translations = list(system.get().translate_many(batch.lines, errors.append, batch.docs))
     located = {error.line: UserError(error.message, line=batch.lines_before + (error.line or 0)) for error in errors}
     return [(translation, located.get(number)) for number, translation in enumerate(translations, 1)]
-
-
-def _translate(
-    system: System, lines: Iterable[str], docs: Iterable[str] | None, on_bad_line: OnBadLine | None
-) -> Iterator[Translation]:
-    given: dict[str, Any] = {"docs": docs} if "docs" in signature(system.translate_many).parameters else {}
-    return system.translate_many(lines, on_bad_line=on_bad_line, **given)

@@ -16,13 +16,16 @@ def train(experiment: Experiment, dev: Sentences, out: Path, workers: Workers, m
     assert experiment.train
     with TemporaryDirectory(prefix="semdecode-") as scratch:
         dev_source, *dev_targets = _plain_files(experiment, dev, Path(scratch))
+        flags = dict(experiment.train)
         recipe = Recipe(
-            **dict(experiment.train),
+            form=flags.pop("recipe"),
+            **flags,
             source_lang=experiment.source_lang,
             target_lang=experiment.target_lang,
             dev_source=dev_source,
             dev_targets=dev_targets,
             moses=moses,
+            scheduler=workers.scheduler,
             tuning=TuningOptions(**dict(experiment.tune), seed=experiment.seed, threads=workers.threads),
         )
         train_system(recipe, out)

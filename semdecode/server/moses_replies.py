@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
-from functools import lru_cache
+from functools import cache, lru_cache
 from itertools import accumulate, compress, islice
 from typing import Any
 
@@ -13,9 +13,13 @@ from moses_wrappers.nbest import Derivation, NBest
 from moses_wrappers.output import PhraseFormat
 from moses_wrappers.search_options import SearchOptions
 from semdecode.decoder.engine import DecoderEngine
+from semdecode.decoder.rescoring import RescoredEngine
+from semdecode.dispatch import Dispatcher
+from semdecode.folder.manifest import SearchPath
 from semdecode.server.requests import MosesRequest
 
 Reply = dict[str, Any]
+Variant = Callable[[DecoderEngine, SearchOptions, InputOptions], Engine]
 
 MOST_VARIANTS = 4  # of the search settings; each keeps memory for every thread that has used it
 
@@ -23,8 +27,11 @@ MOST_VARIANTS = 4  # of the search settings; each keeps memory for every thread 
 class MosesModel:
     """As in Moses, the output options of the command line are the defaults of every request."""
 
-    def __init__(self, engine: Engine, is_chart: bool, reading: InputOptions, output: OutputOptions) -> None:
+    def __init__(
+        self, engine: Engine, is_chart: bool, reading: InputOptions, output: OutputOptions, variant: Variant
+    ) -> None:
         self.engine = engine
+        self._variant = variant
         self._is_chart = is_chart
         self._reading = reading
         self._output = output
@@ -32,7 +39,6 @@ class MosesModel:
             markers: PhraseFormat(replace(output, print_segmentation=markers), engine.features)
             for markers in (False, True)
         }
-        self._variant = lru_cache(MOST_VARIANTS)(_variant)
 
     def translate(self, request: MosesRequest, restore: Callable[[str], str] = str) -> Reply:
         """`restore` is applied to each translation, as Moses would print it."""
@@ -48,11 +54,13 @@ class MosesModel:
         reading = self._reading if request.xml_input is None else replace(self._reading, xml_mode=request.xml_input)
         if not request.search and reading == self._reading:
             return self.engine
-        if not isinstance(self.engine, DecoderEngine):
+        search = self.engine.search if isinstance(self.engine, RescoredEngine) else self.engine
+        if not isinstance(search, DecoderEngine):
             raise UserError("a real Moses keeps the search settings that it started with; leave them out")
         if self._is_chart and request.algorithm is not None:
             raise UserError("search-algorithm: this model has rule tables, which need chart search; leave the key out")
-        return self._variant(self.engine, replace(self.engine.options, **request.search), reading)
+        variant = self._variant(search, replace(search.options, **request.search), reading)
+        return self.engine.over(variant) if isinstance(self.engine, RescoredEngine) else variant
 
     def _entry(self, request: MosesRequest, nbest: NBest, rank: int, restore: Callable[[str], str]) -> Reply:
         entry = self._hypothesis(request, nbest, rank, "hyp", restore) | {"totalScore": nbest.scores[rank]}
@@ -75,6 +83,23 @@ class MosesModel:
             links = sorted(links, key=lambda link: link[::-1]) if output.sort_alignment_by_target else links
             found["word-align"] = [{"source-word": source, "target-word": target} for source, target in links]
         return found
+
+
+class MosesModels:
+    """Gives each request to the model of its path and genre."""
+
+    def __init__(self, dispatcher: Dispatcher, reading: InputOptions, output: OutputOptions) -> None:
+        variant = lru_cache(MOST_VARIANTS)(_variant)
+
+        @cache
+        def model(path: SearchPath, genre: int | None) -> MosesModel:
+            return MosesModel(dispatcher.engine(path, genre), path == "chart", reading, output, variant)
+
+        self._dispatcher, self._model = dispatcher, model
+
+    def translate(self, request: MosesRequest, restore: Callable[[str], str] = str) -> Reply:
+        analysis = self._dispatcher.analyse(request.text)
+        return self._model(analysis.path, analysis.genre).translate(request, restore)
 
 
 def breakdown(features: Mapping[str, Sequence[float]], labels: bool = True) -> Reply:

@@ -3,35 +3,32 @@
 import json
 import math
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from functools import partial
 from typing import Any
 
-from moses_wrappers.config import Config
 from moses_wrappers.errors import UserError
-from moses_wrappers.io_options import InputType, OutputOptions, read_input_options
-from moses_wrappers.search_options import Algorithm
-from moses_wrappers.settings import read_settings
+from moses_wrappers.io_options import InputOptions, OutputOptions, read_input_options, read_output_options
 from moses_wrappers.tokens import check_line
-from semdecode.decoder.engine import open_engine
-from semdecode.server.moses_replies import MosesModel, Reply, breakdown
+from semdecode.dispatch import Dispatcher
+from semdecode.server.moses_replies import MosesModels, Reply, breakdown
 from semdecode.server.requests import JsonRequest, MosesRequest, read_request
 from semdecode.server.rpc import answer_call
 from semdecode.system import System, Translation, load
 from semdecode.text.escaping import unescape
-from semdecode.text.pipeline import Pipeline, RawText, TokenizedText, load_pipeline
+from semdecode.text.pipeline import Pipeline, RawText
 
 
 class Service:
-    """With a `pipeline`, text is what `semdecode translate` takes and gives; without one, what Moses does.
+    """If the system has a pipeline, text is what `semdecode translate` takes and gives; otherwise, what Moses does.
 
-    A system's translations carry no alignments and have fixed search settings, so requests for those go to `model`.
+    A system's translations carry no alignments and have fixed search settings, so requests for those go to its models.
     """
 
-    def __init__(self, system: System, model: MosesModel, pipeline: Pipeline | None) -> None:
+    def __init__(self, system: System, reading: InputOptions, output: OutputOptions) -> None:
         self._system = system
-        self._model = model
-        self._pipeline = pipeline
+        self._models = MosesModels(system.dispatcher, reading, output)
+        self._pipeline = system.pipeline
 
     def answer_rpc(self, body: bytes) -> bytes:
         return answer_call(self._translate, body)
@@ -40,22 +37,20 @@ class Service:
         """Raises UserError, without a file, for a bad request."""
         request = read_request(JsonRequest, body)
         lines = request.sentences
-        docs: dict[str, Any] = {} if request.docs is None else {"docs": request.docs}
-        replies = [_fields(best) for best in self._system.translate_many(lines, **docs)]
+        replies = [_fields(best) for best in self._system.translate_many(lines, docs=request.docs)]
         if request.nbest:
-            lists = self._system.nbest_many(lines, request.nbest, request.distinct, **docs)
+            lists = self._system.nbest_many(lines, request.nbest, request.distinct, request.docs)
             for reply, entries in zip(replies, lists, strict=True):
                 reply["nbest"] = [_fields(entry) | {"features": dict(entry.features)} for entry in entries]
         return json.dumps(replies[0] if request.lines is None else {"translations": replies}).encode()
 
     def close(self) -> None:
         self._system.close()
-        self._model.engine.close()
 
     def _translate(self, fields: Mapping[str, Any]) -> Reply:
         request = read_request(MosesRequest, fields)
         if self._pipeline is None:
-            return self._model.translate(request)
+            return self._models.translate(request)
         if request.xml_input not in (None, "pass-through"):
             raise UserError("xml-input: this server reads markup as text; for markup run semdecode -f CONFIG --server")
         if request.align or request.word_align or request.search:
@@ -77,8 +72,8 @@ class Service:
         check_line(request.text.strip())
         prepared = request.model_copy(update={"text": pipeline.prepare(request.text)})
         if request.align or request.word_align:
-            return self._model.translate(prepared, unescape) | {"source": unescape(prepared.text)}
-        return self._model.translate(prepared, partial(self._restored, pipeline, request.text))
+            return self._models.translate(prepared, unescape) | {"source": unescape(prepared.text)}
+        return self._models.translate(prepared, partial(self._restored, pipeline, request.text))
 
     def _restored(self, pipeline: Pipeline, original: str, tokens: str) -> str:
         return self._ended(pipeline.restore(tokens.removesuffix(" "), original))
@@ -89,27 +84,20 @@ class Service:
 
 
 def system_service(
-    config: str | os.PathLike[str], *, path: str = "auto", moses: str | None = None, threads: int = 1, **choices: Any
+    config: str | os.PathLike[str], *, moses: str | None = None, threads: int = 1, **choices: Any
 ) -> Service:
     """The service of `semdecode serve`. The arguments are those of `load`; `threads` are for a real Moses."""
-    threads = threads if moses else 1  # the server's threads each take a request
-    system = load(config, path=path, moses=moses, threads=threads, **choices)
-    chosen = system.dispatcher.choice
-    arguments = ["-f", str(chosen.ini(chosen.path, chosen.genre))]
-    reading = read_input_options(read_settings(arguments))
-    model = MosesModel(open_engine(arguments, moses, threads), chosen.path == "chart", reading, OutputOptions())
-    if reading.kind not in (InputType.TEXT, InputType.TREE):
-        return Service(system, model, None)
-    return Service(
-        system, model, load_pipeline(chosen.system.part("text").folder) if chosen.system else TokenizedText()
-    )
+    system = load(config, moses=moses, threads=threads if moses else 1, **choices)  # a server's thread takes a request
+    system.dispatcher.require_parser()
+    return Service(system, read_input_options(system.dispatcher.settings), OutputOptions())
 
 
-def drop_in_service(arguments: Sequence[str], config: Config) -> Service:
-    """The service of Moses's --server flag. `config` is what the arguments say."""
-    system = load(read_settings(arguments).ini, options=arguments, escape=False, threads=1)
-    is_chart = config.search.algorithm == Algorithm.CHART
-    return Service(system, MosesModel(system.engine, is_chart, config.input, config.output), None)
+def drop_in_service(dispatcher: Dispatcher) -> Service:
+    """The service of Moses's --server flag."""
+    dispatcher.engine(dispatcher.choice.path, dispatcher.choice.genre)  # so that a bad model shows at once
+    dispatcher.require_parser()
+    settings = dispatcher.settings
+    return Service(System(dispatcher, None, 1), read_input_options(settings), read_output_options(settings))
 
 
 def _fields(translation: Translation) -> Reply:

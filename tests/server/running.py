@@ -12,8 +12,10 @@ from contextlib import contextmanager
 from pathlib import Path
 from urllib.parse import urlsplit
 
-from moses_wrappers.config import read_config
 from moses_wrappers.server_options import ServerOptions
+from moses_wrappers.settings import read_settings
+from semdecode.dispatch import Dispatcher
+from semdecode.folder.choice import choose
 from semdecode.server.listener import listening, new_event_loop
 from semdecode.server.service import drop_in_service
 
@@ -47,7 +49,7 @@ class Client:
 
 def as_moses(*flags, ini=TOY):
     arguments = ["-f", str(ini), *flags]
-    return drop_in_service(arguments, read_config(arguments))
+    return drop_in_service(Dispatcher(choose(read_settings(arguments).ini, flags=arguments), arguments, 1))
 
 
 @contextmanager

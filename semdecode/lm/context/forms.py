@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from semdecode.lm.context.chains import WORD
+from semdecode.lm.context.chains import TOPIC, WORD
 
 
 class Chain(NamedTuple):
