@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Time semdecode beside Moses and Moses2, and draw speed against model score.
 
-    scripts/benchmark.py MODEL --moses-bin DIR --out DIR [--chart-system SYSTEM] [--only phrase|process|curves|chart]
+    scripts/benchmark.py MODEL --moses-bin DIR --out DIR [--system SYSTEM [--text F]] [--only PART]
 
 MODEL is a folder with moses.ini, phrase-table.gz, reordering-table.gz (in the same order), lm.arpa.gz, input.es and
 reference.en. DIR holds moses, moses2, build_binary and CreateProbingPT. Tables go to stdout, plots to the --out folder.
@@ -34,6 +34,12 @@ from measuring import (
 
 REPEAT_SECONDS = 5
 SAME_SCORE = 2e-3  # Moses prints six digits
+SEMANTIC_FLAGS = (
+    "--path phrase --genre none --no-context-lm",
+    "--path phrase --genre infer --no-context-lm",
+    "--path route --genre infer --context-lm",
+    "--path chart --genre infer --context-lm",
+)
 
 
 @dataclass(frozen=True)
@@ -151,6 +157,26 @@ class Benchmark:
         }
         self._curves("chart", decoders, searches, lines)
 
+    def semantics(self, system: Path, text: Path) -> None:
+        """Our side includes tokenising and restoring the raw text; Moses2 gets tokens."""
+        model, lines = self.out / "plain", read_lines(text.read_bytes())
+        if not model.exists():
+            run([*OURS, "export", system, "--path", "phrase", "--filter", text, "--out", model])
+        (model / "moses2.ini").write_text(probing_ini((model / "moses.ini").read_text(), self.bin, model))
+        tokens = read_lines((model / "input.txt").read_bytes())
+        words = sum(len(line.split()) for line in tokens[1:])
+
+        def timed(command: Arguments, given: list[str]) -> tuple[float, float]:
+            (start, _), (stop, _) = checkpoints(command, given, [1, len(given)])
+            return words / (stop - start), stop
+
+        peer, whole = timed([self.bin / "moses2", "-f", model / "moses2.ini", *cube(400)], tokens)
+        print_head("Program", "Words per CPU second", "Ratio", "Whole process, CPU seconds")
+        print_row("Moses2, plain model, pop limit 400", f"{peer:,.0f}", "", f"{whole:.1f}")
+        for flags in SEMANTIC_FLAGS:
+            speed, whole = timed([*OURS, "translate", system, "--threads", 1, *flags.split()], lines)
+            print_row(f"`translate {flags}`", f"{speed:,.0f}", f"{speed / peer:.1f}x", f"{whole:.1f}")
+
     def _curves(
         self, name: str, decoders: dict[str, Arguments], searches: dict[str, Arguments], lines: list[str]
     ) -> None:
@@ -178,18 +204,23 @@ def main() -> None:
     parser.add_argument("model", type=Path)
     parser.add_argument("--moses-bin", type=Path, required=True)
     parser.add_argument("--out", type=Path, required=True, help="a folder for converted models and plots")
-    parser.add_argument("--chart-system", type=Path, help="a trained system with a chart path, for the same languages")
-    parser.add_argument("--only", choices=["phrase", "process", "curves", "chart"])
+    parser.add_argument("--system", type=Path, help="one with every part, for the same languages")
+    parser.add_argument("--text", type=Path, help="raw text for that system to translate")
+    parser.add_argument("--only", choices=["phrase", "process", "curves", "chart", "semantics"])
     options = parser.parse_args()
-    if options.only == "chart" and not options.chart_system:
-        parser.error("--only chart needs --chart-system")
+    if options.only in ("chart", "semantics") and not options.system:
+        parser.error(f"--only {options.only} needs --system")
+    if options.only == "semantics" and not options.text:
+        parser.error("--only semantics needs --text")
     options.out.mkdir(parents=True, exist_ok=True)
     benchmark = Benchmark(options.model.resolve(), options.moses_bin.resolve(), options.out.resolve())
     for part in (benchmark.phrase, benchmark.process, benchmark.curves):
         if options.only in (None, part.__name__):
             part()
-    if options.chart_system and options.only in (None, "chart"):
-        benchmark.chart(options.chart_system)
+    if options.system and options.only in (None, "chart"):
+        benchmark.chart(options.system)
+    if options.system and options.text and options.only in (None, "semantics"):
+        benchmark.semantics(options.system, options.text)
 
 
 if __name__ == "__main__":

@@ -143,6 +143,5 @@ def measure_router(verdict: Verdict, parses: Parses | None) -> None:
         router, lines = load_router(part.folder), verdict.fitter.dev.lines
         chosen = [router.route(split_tokens(line), parse).path for line, parse in zip(lines, parses, strict=True)]
         comparison = compare_routes({path: verdict.dev_counts(path) for path in verdict.paths}, chosen)
-    verdict.add(
-        ROUTER, "router", verdict.bleu(verdict.paths[0]), comparison["routed"] - max(comparison["fixed"].values())
-    )
+    first = verdict.paths[0]
+    verdict.add(ROUTER, "router", verdict.bleu(first), comparison["routed"] - comparison["fixed"][first])

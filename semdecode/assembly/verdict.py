@@ -28,6 +28,8 @@ from semdecode.folder.parts import Facts, Part
 from semdecode.folder.scorers import load_scorers, rescored
 from semdecode.storage.arrays import load_array
 
+_SCORERS = {CONTEXT_LM: "context LM", RESCORING_LM: "rescoring LM"}
+
 _log = logging.getLogger(__name__)
 
 
@@ -93,15 +95,11 @@ class Verdict:
             part = GenreFitter(self.fitter, path).fit(_counts(self.fitter.measure(path)))
             self.add(genres_step(path), f"{path} + genres", plain, part.facts["gain"], path)
             models[True] = f"{path} + genres", plain + part.facts["gain"], part
-        scorers = [
-            name for step, name in ((CONTEXT_LM, "context LM"), (RESCORING_LM, "rescoring LM")) if step in self._parts
-        ]
+        scorers = [name for step, name in _SCORERS.items() if step in self._parts]
         for by_genre, (label, bleu, model) in models.items() if scorers else ():
-            step, open_dev = (
-                rescoring_step(path, by_genre),
-                partial(self._search, path, by_genre, self.fitter.dev.lines),
-            )
-            part = rescoring_weights_step(self.fitter, step, model, open_dev, self._form)
+            step = rescoring_step(path, by_genre)
+            open_dev = partial(self._search, path, by_genre, self.fitter.dev.lines)
+            part = rescoring_weights_step(self.fitter, step, model, open_dev)
             self.add(step, " + ".join([label, *scorers]), bleu, part.facts["gain"], path)
         self._scores[path] = plain + sum(part.facts.get("gain", 0) for part in self.used_parts(path))
 

@@ -31,11 +31,11 @@ class Freedom(NamedTuple):
 
     @classmethod
     def of(cls, features: Sequence[Feature]) -> Self:
-        flags = [(flag, flag and is_word_penalty(feature)) for feature in features for flag in feature.tuneable]
+        flags = [(flag, flag and _is_word_penalty(feature)) for feature in features for flag in feature.tuneable]
         return cls(*np.array(flags).T)
 
 
-def is_word_penalty(feature: Feature) -> bool:
+def _is_word_penalty(feature: Feature) -> bool:
     """Of a model that only a real Moses can read, we know just the names."""
     return isinstance(feature, WordPenalty) or feature.name == "WordPenalty0"
 

@@ -54,7 +54,7 @@ InputFeature num-features=2 num-input-features=1 real-word-count=1 tuneable-comp
 
 
 def toy_batch(*flags, ini=TOY / "moses.ini"):
-    return Batch(read_config(["-f", str(ini), *flags]), "input")
+    return Batch.of(read_config(["-f", str(ini), *flags]), "input")
 
 
 def configure(arguments):

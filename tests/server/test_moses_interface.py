@@ -96,7 +96,7 @@ def test_replies_hold_what_moses_printed(shared, case, monkeypatch):
         ("la casa", "takes one struct"),
         ({"text": 7}, "text: should be a valid string"),
         ({"text": "la\ncasa"}, "line break"),
-        ({"text": "la " * 10_001}, "the limit is 10000"),
+        ({"text": "la " * 10_001}, "the limit of 10000"),
         ({"text": "la\x01"}, "control characters as JSON"),
         ({"text": "la", "sg": "true"}, "sg: .* search graphs"),
         ({"text": "la", "topt": True}, "topt: "),

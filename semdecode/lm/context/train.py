@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from moses_wrappers.errors import UserError
 from semdecode.lm.context.chains import WORD
-from semdecode.lm.context.experts import FIRST_CHAIN, HMM, Experts, Opinions, consult
+from semdecode.lm.context.experts import FIRST_CHAIN, Experts, Opinions, consult
 from semdecode.lm.context.files import MANIFEST
 from semdecode.lm.context.forms import FORMS, Form
 from semdecode.lm.context.gate import Gate
@@ -112,7 +112,10 @@ def _fit_gate(opinions: Opinions, classes: NDArray[np.int32], form: Form, rng: n
 
 
 def _columns(form: Form) -> dict[str, NDArray[np.bool_]]:
-    """The experts that each column mixes."""
-    by_class = [chain.predicted != WORD for chain in form.chains for _ in range(len(chain.context) + 1)]
-    classes = np.array([expert == HMM for expert in range(FIRST_CHAIN)] + by_class)
-    return {"context": np.ones_like(classes)} | ({"classes": classes} if any(by_class) else {})
+    """The experts that each column mixes: all, and then those of each chain of classes."""
+    owners = np.repeat(np.arange(-1, len(form.chains)), [FIRST_CHAIN, *(len(each.context) + 1 for each in form.chains)])
+    return {"context": np.ones(len(owners), np.bool_)} | {
+        f"classes-{form.class_counts[chain.predicted - 1]}": owners == number
+        for number, chain in enumerate(form.chains)
+        if chain.predicted != WORD
+    }
