@@ -84,7 +84,7 @@ def test_python_examples_import_what_exists_and_a_test_runs_their_page(page):
 @pytest.mark.parametrize(
     ("page", "subject", "check"),
     [
-        ("text.md", "prepare_text", lambda names: names["text"].prepare("El gato.") == "El gato ."),
+        ("text.md", "prepare_text", lambda names: names["text"].prepare("come, gato.") == "come , gato ."),
         ("word-alignment.md", "align(", lambda names: Path("links.txt").read_text().startswith("0-0")),
         ("training.md", "tune_ini(", lambda names: names["tuning"].curve),
     ],

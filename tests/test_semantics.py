@@ -1,9 +1,12 @@
 """Genres, routing and the context LM together, through the commands and from Python."""
 
 import json
+import os
 import shutil
 import subprocess
 import sys
+from contextlib import closing
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -14,8 +17,10 @@ from semdecode.decoder.worker import IdleWorkers
 from semdecode.folder.description import describe
 from semdecode.folder.export import export_system
 from tests import toy_genres
+from tests.local_cluster import LocalCluster
 from tests.toy_corpus import contents, train
 from tests.toy_genres import TEST
+from tests.toy_model import our_command_as_moses
 from tests.toy_parser import parser_folder  # noqa: F401
 
 SOURCES, REFERENCES = map(list, zip(*TEST, strict=True))
@@ -153,6 +158,23 @@ def test_tuning_changes_only_the_genres_that_are_named(semantic_system, tmp_path
     assert changed == {"phrase-genres"} if genre else {"phrase-model", "phrase-genres", "phrase-rescoring"} <= changed
     assert nearly_all_right(texts(tmp_path / "out"))
     assert len(describe(tmp_path / "out")["gains"]) == len(describe(semantic_system)["gains"])
+
+
+def test_the_script_tunes_every_genre(semantic_system, tmp_path):
+    script, texts = Path(__file__).parents[1] / "scripts" / "tune-genres.sh", semantic_system.parent
+    our_command_as_moses(tmp_path).rename(tmp_path / "semdecode")
+    arguments = [semantic_system, texts / "dev.es", texts / "dev.en", "--rounds", "1", "--out", tmp_path / "out"]
+    subprocess.run([script, *arguments], check=True, env=os.environ | {"PATH": f"{tmp_path}:{os.environ['PATH']}"})
+    assert describe(tmp_path / "out")["parts"]["chart-genres"]["facts"]["retuned"] == [0, 1]
+
+
+def test_a_cluster_trains_the_same_system(semantic_system, tmp_path):
+    pytest.importorskip("distributed")
+    flags = ["--context-lm", "--docs", semantic_system.parent / "train.doc", "--threads", 1]
+    with closing(LocalCluster(tmp_path)) as cluster:
+        cluster.add_workers(2)
+        assert train(semantic_system.parent, tmp_path / "out", *flags, "--scheduler", cluster.address) == 0
+    assert contents(tmp_path / "out") == contents(semantic_system)
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,7 @@
 """From parallel text to a tuned system."""
 
 import logging
+from contextlib import suppress
 from pathlib import Path
 
 from moses_wrappers.child import find_program
@@ -16,6 +17,7 @@ from semdecode.assembly.routing import RouterTrainer
 from semdecode.assembly.tables import train_chart_path, train_phrase_path
 from semdecode.assembly.verdict import Verdict
 from semdecode.assembly.workshop import StepTime, Stopwatch, Workshop, check_ours, open_workshop
+from semdecode.folder.layout import SystemFolder
 from semdecode.lm.outside import load_kenlm
 from semdecode.text.casing import load_truecaser
 from semdecode.text.documents.ids import read_ids
@@ -42,6 +44,16 @@ def train_system(recipe: Recipe, out: File) -> list[StepTime]:
             training.run(workshop, workers)
     _log.info("%s", stopwatch.read(f"{out} is ready"))
     return workshop.times
+
+
+def _keep_speech(workshop: Workshop) -> None:
+    """A reranker stays if the models that it was trained on do."""
+    with suppress(UserError):
+        earlier = SystemFolder(workshop.folder)
+        if all(earlier.manifest.parts.get(step) == part.name for step, part in workshop.parts.items()):
+            workshop.parts |= {
+                step: earlier.part(step) for step in earlier.manifest.parts if step.startswith("speech-")
+            }
 
 
 class _Training:
@@ -91,6 +103,7 @@ class _Training:
         verdict = Verdict(fitter, scores, recipe.form)
         if self.router and lessons:
             self.router.train(verdict, lessons)
+        _keep_speech(workshop)
         verdict.publish()
 
     def _train_semantics(self, workshop: Workshop, dev: DevSet, memory: int, threads: int) -> None:

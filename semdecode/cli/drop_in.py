@@ -120,13 +120,13 @@ def _translate_with_system(choice: Choice, arguments: Sequence[str], parser: str
         _serve(choice, arguments, parser, server)
         return 0
     threads = read_threads(settings)
-    lines, name = _input(given_path(settings, "input-file"))
     with quick_start():
         from moses_wrappers.process import LINES_IN_FLIGHT
         from semdecode.cli.system_batch import system_batch
         from semdecode.dispatch import Dispatcher
 
         dispatcher = Dispatcher(choice, arguments, threads, parser)
+        lines, name = _input(given_path(settings, "input-file"))
         batch = system_batch(dispatcher, name, threads * (LINES_IN_FLIGHT if choice.moses else 1))
     with closing(dispatcher):
         return 1 if batch.run(lines, sys.stdout.buffer) else 0

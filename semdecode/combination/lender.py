@@ -14,7 +14,7 @@ from semdecode.combination.outputs import Outputs
 from semdecode.dispatch import Dispatcher
 from semdecode.folder.choice import choose
 from semdecode.folder.layout import SystemFolder, is_system
-from semdecode.folder.manifest import CONTEXT_FILE, CONTEXT_LM, ROUTER
+from semdecode.folder.manifest import ROUTER
 from semdecode.lm.context.model import ContextLm, load_context_lm
 from semdecode.text.pipeline import Pipeline, TokenizedText, load_pipeline
 
@@ -66,17 +66,17 @@ def borrow(system: Path | None, names: Sequence[str], augmented: bool) -> Lender
     if not is_system(system):
         return Lender(lm=_last_lm(system))
     folder = SystemFolder(system)
-    path, steps = folder.choose(), folder.manifest.parts
+    path = folder.choose()
     plain = Lender(load_pipeline(folder.part("text").folder), _last_lm(folder.ini(path)))
     if not augmented:
         return plain
-    routes = ROUTER in steps and set(folder.manifest.paths) <= set(names)
+    routes = ROUTER in folder.manifest.parts and set(folder.manifest.paths) <= set(names)
     return replace(
         plain,
         dispatcher=Dispatcher(choose(system, "route" if routes else path, "none"), (), 1),
         routes=routes,
         genre_lms={genre: _last_lm(folder.ini(path, genre)) for genre in range(folder.genre_count)},
-        context_lm=load_context_lm(folder.part(CONTEXT_LM).folder / CONTEXT_FILE) if CONTEXT_LM in steps else None,
+        context_lm=load_context_lm(file) if (file := folder.context_lm()) else None,
     )
 
 

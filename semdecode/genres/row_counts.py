@@ -37,7 +37,7 @@ class RowCounts(NamedTuple):
     counts: NDArray[np.float32]
 
     def select(self, wanted: NDArray[np.bool_]) -> "RowCounts":
-        return self._make(column[wanted] for column in self)
+        return RowCounts(self.rows[wanted], self.clusters[wanted], self.tags[wanted], self.counts[wanted])
 
 
 class Block(NamedTuple):

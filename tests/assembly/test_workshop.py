@@ -41,7 +41,11 @@ def test_a_killed_run_harms_nothing_and_resumes_to_the_same_system(own_system, t
 
 def test_a_disk_that_fills_in_any_step_leaves_the_earlier_system(own_system, toy_texts, monkeypatch, capsys):
     write_pairs(toy_texts, "train", TRAIN[1:])
-    before, steps, seal = contents(own_system), len(describe(own_system)["parts"]), workshop.seal_part
+    before, steps, seal = (
+        contents(own_system),
+        len(describe(own_system)["parts"].keys() - {"gains"}),
+        workshop.seal_part,
+    )
 
     def full(*_):
         raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))

@@ -3,7 +3,9 @@ import sacrebleu
 
 from moses_wrappers.errors import UserError
 from semdecode.combination.combine import Outputs, combine
+from semdecode.folder.manifest import PATHS
 from tests.evaluation.outputs import LINES, damaged
+from tests.toy_genres import AMBIGUOUS, DEV, TEST
 
 
 def bleu(lines):
@@ -50,6 +52,23 @@ def test_empty_lines_and_reserved_words_come_through():
 def test_a_system_lends_its_tokeniser_and_lm(trained_system):
     systems = {"a": ["The cat eats Madrid.", "It's  bread ."], "b": ["The drinks eats bread.", "It's  bread ."]}
     assert combine(Outputs(systems), system=trained_system).lines == ["The cat eats bread.", "It's  bread ."]
+
+
+def test_the_augmented_form_uses_the_genre_of_the_source(semantic_system):
+    def guesses(pairs):
+        """Each path always takes the same sense of the first word."""
+        senses = {word: both for both in AMBIGUOUS.values() for word in both}
+        lines = [target.split(" ", 1) for _, target in pairs]
+        paths = {path: [f"{senses[first][at]} {rest}" for first, rest in lines] for at, path in enumerate(PATHS)}
+        return Outputs(paths, [source for source, _ in pairs])
+
+    def right(augmented):
+        wanted = [[target] for _, target in DEV]
+        found = combine(guesses(TEST), guesses(DEV), wanted, system=semantic_system, augmented=augmented)
+        assert not found.unused
+        return sum(line == target for line, (_, target) in zip(found.lines, TEST, strict=True))
+
+    assert right(False) < 0.8 * len(TEST) < right(True)
 
 
 def test_bad_requests_are_refused():

@@ -171,7 +171,7 @@ def test_shown_weights_are_read_back():
     st.sampled_from([INI, OLD_INI]), st.integers(0, len(INI)), st.integers(0, 9), st.text("[]=# \n-0,.xT", max_size=4)
 )
 def test_damaged_ini_gives_no_other_exception(tmp_path_factory, ini, at, length, inserted):
-    path = write_model(tmp_path_factory.getbasetemp() / "damaged", ini[:at] + inserted + ini[at + length :])
+    path = write_model(tmp_path_factory.getbasetemp() / "damaged model", ini[:at] + inserted + ini[at + length :])
     with contextlib.suppress(UserError):
         config = read_config(["-f", str(path)])
         assert [len(config.weights[f.name]) for f in config.model.features] == [f.size for f in config.model.features]

@@ -76,6 +76,15 @@ def test_bad_json_gets_a_reason(client, body, message):
     assert status == 400 and message in reply.decode()
 
 
+@pytest.mark.parametrize("start", [["serve", "{}", "--port", 0], ["-f", "{}", "--server", "--server-port", 0]])
+def test_each_request_gets_its_genre_and_is_rescored(semantic_system, start):
+    with as_command(*(str(word).format(semantic_system) for word in start), "--context-lm") as (_, client):
+        for line, first in ("banco hoy dinero deuda", "bank"), ("banco hoy flor rama", "bench"):
+            for more in {}, {"word-align": "true"}, {"cube-pruning-pop-limit": 300}:
+                reply = client.call({"text": line, "nbest": 2, "add-score-breakdown": True, **more})
+                assert reply["text"].startswith(first) and "ContextLM0=" in reply["nbest"][0]["fvals"]
+
+
 def test_a_bare_ini_takes_and_gives_tokens():
     with as_command("serve", TOY, "--port", 0) as (_, client):
         assert client.call({"text": "d' la casa | <b>"}) == {"text": '"of" the house | <b> '}

@@ -11,6 +11,7 @@ import semdecode
 from semdecode.cli import main
 from semdecode.demo import SAMPLE
 from semdecode.folder.layout import SystemFolder
+from semdecode.folder.parts import seal_part
 from semdecode.speech.formats import read_asr
 from semdecode.speech.plain import plain_text
 from semdecode.speech.record import stored_record
@@ -91,6 +92,12 @@ def test_training_keeps_the_other_parts_and_is_not_repeated(speech, text_system,
     assert contents(own) == files
 
 
+def test_a_reranker_outlasts_only_a_train_that_changes_nothing(own):
+    plain = ["--paths", "phrase", "--genres", "none"]
+    assert train(SAMPLE, own, *plain) == 0 and stored_record(own)
+    assert train(SAMPLE, own, *plain, "--seed", 2) == 0 and not stored_record(own)
+
+
 def test_a_reranker_outlasts_tuning(speech, own):
     tuning = ["--source", SAMPLE / "dev.es", "--target", SAMPLE / "dev.en", "--rounds", 1, "--optimizer", "mira"]
     assert main(list(map(str, ["tune", own, *tuning]))) == 0
@@ -166,6 +173,8 @@ def test_mistakes_in_translation(speech, text_system, own, tmp_path):
     record = SystemFolder(own).part("speech-ranker").folder / "speech.json"
     for change, message in ({"format": 2}, "upgrade semdecode"), ({"format": 1, "k": "9"}, "damaged"):
         written(record, json.dumps(json.loads(record.read_text()) | change))
+        (record.parent / "part.json").unlink()
+        seal_part(record.parent, {})
         assert message in speech("translate", own, *TEST, fails=True)
 
 
