@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Time semdecode beside Moses and Moses2, and draw speed against model score.
 
-    scripts/benchmark.py MODEL --moses-bin DIR --out DIR [--system SYSTEM [--text F]] [--only PART]
+    scripts/benchmark.py MODEL --moses-bin DIR --out DIR [--chart-system SYSTEM] [--semantics SYSTEM TEXT] [--only PART]
 
 MODEL is a folder with moses.ini, phrase-table.gz, reordering-table.gz (in the same order), lm.arpa.gz, input.es and
 reference.en. DIR holds moses, moses2, build_binary and CreateProbingPT. Tables go to stdout, plots to the --out folder.
@@ -204,23 +204,23 @@ def main() -> None:
     parser.add_argument("model", type=Path)
     parser.add_argument("--moses-bin", type=Path, required=True)
     parser.add_argument("--out", type=Path, required=True, help="a folder for converted models and plots")
-    parser.add_argument("--system", type=Path, help="one with every part, for the same languages")
-    parser.add_argument("--text", type=Path, help="raw text for that system to translate")
+    parser.add_argument("--chart-system", type=Path, help="a trained system with a chart path, for the same languages")
+    parser.add_argument("--semantics", type=Path, nargs=2, metavar=("SYSTEM", "TEXT"), help="all parts, and raw text")
     parser.add_argument("--only", choices=["phrase", "process", "curves", "chart", "semantics"])
     options = parser.parse_args()
-    if options.only in ("chart", "semantics") and not options.system:
-        parser.error(f"--only {options.only} needs --system")
-    if options.only == "semantics" and not options.text:
-        parser.error("--only semantics needs --text")
+    if options.only == "chart" and not options.chart_system:
+        parser.error("--only chart needs --chart-system")
+    if options.only == "semantics" and not options.semantics:
+        parser.error("--only semantics needs --semantics")
     options.out.mkdir(parents=True, exist_ok=True)
     benchmark = Benchmark(options.model.resolve(), options.moses_bin.resolve(), options.out.resolve())
     for part in (benchmark.phrase, benchmark.process, benchmark.curves):
         if options.only in (None, part.__name__):
             part()
-    if options.system and options.only in (None, "chart"):
-        benchmark.chart(options.system)
-    if options.system and options.text and options.only in (None, "semantics"):
-        benchmark.semantics(options.system, options.text)
+    if options.chart_system and options.only in (None, "chart"):
+        benchmark.chart(options.chart_system)
+    if options.semantics and options.only in (None, "semantics"):
+        benchmark.semantics(*options.semantics)
 
 
 if __name__ == "__main__":
