@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from moses_wrappers.engine import Engine
-from semdecode.assembly.fitting import Fitter
+from semdecode.assembly.fitting import TOLERANCE, Fitter
 from semdecode.assembly.genre_fitting import GenreFitter
 from semdecode.assembly.recipe import Form
 from semdecode.assembly.rescoring import rescoring_weights_step
@@ -34,7 +34,10 @@ _log = logging.getLogger(__name__)
 
 
 class Verdict:
-    """A part is used if it gains in cross-validation. The paper's form uses all."""
+    """A part is used if it gains in cross-validation. The paper's form uses all.
+
+    The first of `paths` is the default. Chart search is slower, so it must be ahead by more than TOLERANCE.
+    """
 
     def __init__(self, fitter: Fitter, scores: Mapping[SearchPath, float], form: Form) -> None:
         """`scores` has the dev BLEU of each path that is to be judged."""
@@ -43,7 +46,7 @@ class Verdict:
         self._scores = dict(scores)
         for path, bleu in scores.items():
             self._judge(path, bleu)
-        self.paths = sorted(scores, key=self.bleu, reverse=True)
+        self.paths = sorted(scores, key=lambda path: self.bleu(path) - TOLERANCE * (path == "chart"), reverse=True)
 
     def bleu(self, path: SearchPath) -> float:
         """On dev, with the parts that are used."""
