@@ -22,7 +22,7 @@ from semdecode.folder.manifest import GENRES, SearchPath, genres_step, model_ste
 from semdecode.folder.parts import Facts, Part
 from semdecode.genres.engine import PooledEngine
 from semdecode.genres.topics import load_topics
-from semdecode.genres.weights import Freedom, GenreFit, GenreJob, tune_genre
+from semdecode.genres.weights import Freedom, GenreFit, GenreJob, confirmed, tune_genre
 from semdecode.storage.arrays import save_array
 from semdecode.tuning.loop import by_feature, measure_counts, tune
 
@@ -96,12 +96,16 @@ class GenreFitter:
         with closing(self.engine(part, self._dev.lines, *self._tuning_flags())) as engine:
             report = partial(_log.info, "%s genres, %s", self._path)
             tuning = tune(engine, self._dev.lines, self._dev.references, options, report)
-        spec = ModelSpec(tuple(engine.features))
-        untuned, shared = (np.array(spec.flatten(weights)) for weights in (engine.weights, tuning.best.weights))
-        fit = GenreFit(tuning.pool, self._genres, Freedom.of(engine.features), options, self._fitter.workers)
-        fitted = fit.weights(shared, np.ones(len(self._genres), np.bool_))
-        for genre in range(len(self._topics)):
-            _set_weights(part.genre_ini(genre), by_feature(engine.features, fitted.get(genre, shared)))
+            spec = ModelSpec(tuple(engine.features))
+            untuned, shared = (np.array(spec.flatten(weights)) for weights in (engine.weights, tuning.best.weights))
+            fit = GenreFit(tuning.pool, self._genres, Freedom.of(engine.features), options, self._fitter.workers)
+            fitted = fit.weights(shared, np.ones(len(self._genres), np.bool_))
+            for genre in range(len(self._topics)):
+                weights = shared
+                if genre in fitted:
+                    own = self._dev.select(self._genres == genre)
+                    weights = confirmed(engine, own.lines, own.references, shared, fitted[genre])
+                _set_weights(part.genre_ini(genre), by_feature(engine.features, weights))
         return fit.validated_counts(untuned), {"bleu_by_round": [round_.bleu for round_ in tuning.curve]}
 
     def _fit_as_paper(self, part: Part, plain: NDArray[np.int32]) -> tuple[NDArray[np.int32], dict[str, object]]:

@@ -10,9 +10,10 @@ from typing import NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
+from moses_wrappers.engine import Engine
 from moses_wrappers.model import Feature, ModelSpec, Weights, WordPenalty
 from semdecode.decoder.engine import open_engine
-from semdecode.tuning.loop import by_feature, tune
+from semdecode.tuning.loop import by_feature, measure_bleu, tune
 from semdecode.tuning.optimising import cross_validated, optimise
 from semdecode.tuning.options import TuningOptions
 from semdecode.tuning.pool import Pool, Vector
@@ -46,6 +47,19 @@ def fit_genre(pool: Pool, shared: Vector, free: Freedom, options: TuningOptions)
     scale = np.abs(shared[free.all]).sum() / (np.abs(fitted[free.all]).sum() or 1)
     weights = _towards(shared, np.where(free.all, fitted * scale, shared), sentences, HALF_TRUST)
     return _towards(weights, optimise(pool, weights, free.length, options, brief=True), sentences, HALF_TRUST_IN_LENGTH)
+
+
+def confirmed(
+    engine: Engine, lines: Sequence[str], references: Sequence[Sequence[str]], start: Vector, fitted: Vector
+) -> Vector:
+    """As much of the way to `fitted` as real decoding bears out. Lists lack the bad translations that lie far away."""
+
+    def bleu(weights: Vector) -> float:
+        with closing(engine.with_weights(by_feature(engine.features, weights))) as changed:
+            return measure_bleu(changed, lines, references)
+
+    floor, trials = bleu(start), (start + share * (fitted - start) for share in (1, 1 / 2, 1 / 4))
+    return next((weights for weights in trials if bleu(weights) >= floor), start)
 
 
 class GenreFit(NamedTuple):
@@ -97,7 +111,10 @@ def tune_genre(
             fit_genre(pool, start, free, options) if shrinks else optimise(pool, start, free.all, options, brief=True)
         )
 
-    weights = by_feature(engine.features, fit(np.ones(len(job.lines), np.bool_))) if shrinks else tuning.best.weights
+    weights = tuning.best.weights
+    if shrinks:
+        fitted = confirmed(engine, job.lines, job.references, start, fit(np.ones(len(job.lines), np.bool_)))
+        weights = by_feature(engine.features, fitted)
     return weights, cross_validated(len(job.lines), lambda sentences: tuning.pool.chosen_counts(fit(sentences)))
 
 

@@ -1,11 +1,14 @@
 import numpy as np
 import pytest
 
+import semdecode
+from moses_wrappers.model import ModelSpec
 from semdecode.evaluation.bleu import corpus_bleu, count_matches
-from semdecode.genres.weights import Freedom, GenreFit, fit_genre
+from semdecode.genres.weights import Freedom, GenreFit, confirmed, fit_genre
 from semdecode.tuning.options import TuningOptions
 from semdecode.tuning.pool import Pool
 from semdecode.workers import Workers
+from tests.toy_model import TOY
 
 COUNTS = count_matches(["a b c d e", "a b c d x"], ["a b c d e"])
 FREE = Freedom(np.array([True, True]), np.array([False, False]))
@@ -28,6 +31,16 @@ def test_genres_that_disagree_each_get_their_way():
     fit = GenreFit(lists(2 * genres - 1), genres, FREE, OPTIONS, Workers(2))
     weights = fit.weights(SHARED, np.ones(1200, bool))
     assert weights[0][1] < 0 < weights[1][1]
+
+
+def test_weights_that_decode_badly_are_not_taken():
+    engine, lines = semdecode.load(TOY / "moses.ini").engine, ["mi casa verde la casa"]
+    start, references = (
+        np.array(ModelSpec(tuple(engine.features)).flatten(engine.weights)),
+        [engine.decode(lines[0]).texts],
+    )
+    assert (confirmed(engine, lines, references, start, 2 * start) == 2 * start).all()
+    assert confirmed(engine, lines, references, start, -2 * start) == pytest.approx(start / 4)
 
 
 def test_cross_validation_gives_no_credit_for_noise():
