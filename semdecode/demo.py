@@ -8,6 +8,7 @@ from sacrebleu.metrics.chrf import CHRF
 
 from semdecode.assembly.recipe import Recipe
 from semdecode.assembly.train import train_system
+from semdecode.folder.description import describe
 from semdecode.speech.formats import read_asr
 from semdecode.speech.train import train_speech
 from semdecode.speech.translator import load_speech
@@ -37,9 +38,12 @@ def run_demo(folder: Path) -> Iterator[str]:
     for path in recipe.wanted_paths:
         with load(folder, path=path) as system:
             outputs[path] = [translation.text for translation in system.translate_many(lines)]
+    with load(folder, genre="infer") as system:
+        names = {genre["number"]: " ".join(genre["top_words"]) for genre in describe(folder)["genres"]}
+        genres = [f"{number}: {names.get(number)}" for number in (system.analyse(line).genre for line in lines)]
     for number in range(0, len(lines), len(lines) // _EXAMPLES)[:_EXAMPLES]:
         yield ""
-        for label, texts in (("source", lines), *outputs.items(), ("reference", references)):
+        for label, texts in (("source", lines), ("genre", genres), *outputs.items(), ("reference", references)):
             yield f"{label:<10} {texts[number]}"
     yield ""
     yield f"Scores on {len(lines)} unseen sentences. They resemble the training text; real text scores far lower."
