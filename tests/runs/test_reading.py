@@ -50,7 +50,7 @@ def data(tmp_path_factory):
         ({"test": [TEST, TEST | {"name": "A"}]}, "test[2].name: A is taken"),
         ({"test": [TEST | {"name": "system"}]}, "test[1].name: system is taken"),
         ({"test": [TEST | {"name": "../a"}]}, "test[1].name: '../a' cannot name a folder"),
-        ({"test": [TEST | {"references": ["dev.en"]}]}, "test.es: has 5 sentences, but"),
+        ({"test": [TEST | {"references": ["dev.en"]}]}, "dev.en: has 3 sentences, but"),
         ({"test": [TEST | {"docs": "dev.en"}]}, "dev.en: has 3 ids, but"),
         ({"out": "."}, "is not the folder of a run"),
     ],

@@ -17,7 +17,7 @@ from semdecode.cli import main
 from semdecode.runs.folder import open_run_folder
 from semdecode.text.documents.files import read_documents
 from tests.local_cluster import LocalCluster
-from tests.runs.experiments import TEST, write_data, write_experiment
+from tests.runs.experiments import TEST, sgml, write_data, write_experiment
 from tests.toy_corpus import train
 
 ROWS = ["ours", "phrase", "chart", "combination", "augmented"]
@@ -88,6 +88,16 @@ def test_submissions_have_the_format_of_their_source(own, rerun):
     assert (submitted.lines, submitted.name, submitted.docs[-1]) == (lines, "team-phrase", "b/c")
     assert [segment.text for segment in ElementTree.parse(own / "out/xml/phrase.xml").findall(".//hyp//seg")] == lines
     assert len({(own / "out" / name / "scores.json").read_text() for name in ("plain", "sgml", "xml")}) == 1
+
+
+@pytest.mark.parametrize(("padded", "references"), [("test.es", "test.en"), ("test.en", "test.en"), ("test.es", "ref")])
+def test_a_blank_line_at_the_end_of_a_test_file_does_no_harm(own, rerun, padded, references):
+    (own / "ref").write_text(sgml("refset", 1, {"a": TEST}), "utf-8")
+    (own / padded).write_bytes((own / padded).read_bytes() + b"\n")
+    before = json.loads((own / "out/plain/scores.json").read_bytes())[0]
+    rerun(test=[PLAIN | {"references": references}], rows=["ours"])
+    assert json.loads((own / "out/plain/scores.json").read_bytes())[0]["bleu"] == before["bleu"]
+    assert (own / "out/plain/ours.txt").read_bytes().count(b"\n") == (own / "test.es").read_bytes().count(b"\n")
 
 
 def test_only_what_a_change_touches_is_done_again(own, rerun):

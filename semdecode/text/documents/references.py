@@ -25,7 +25,7 @@ class References:
         if source is None and self.source in texts:  # a <srcset> serves as the reference of the opposite direction
             self.source = None
         marked = [text for text in texts if text.role]
-        self._leader = self.source if self.source and self.source.role else (marked or texts)[0]
+        self._leader = self.source if self.source and (self.source.role or not marked) else (marked or texts)[0]
         if self._leader is self.source:
             for text in marked:
                 _check_ids(text.segments, self.source, f"which {text.path} has")
@@ -50,8 +50,8 @@ class References:
         return [segments[key] for key in self._scored]
 
     def select(self, items: Sequence[T]) -> list[T]:
-        """Of an item for each segment of the source, those that go with `sentences`."""
-        by_key = dict(zip(self._keys, items, strict=True))
+        """Of an item for each segment of the source, those that go with `sentences`. `align` checks the source."""
+        by_key = dict(zip(self._keys, items, strict=False))  # a plain source may end in stray blank lines
         return [by_key[key] for key in self._scored]
 
     def _by_key(self, text: Text, keys: list[Key]) -> dict[Key, str]:
