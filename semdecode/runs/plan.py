@@ -1,7 +1,6 @@
 """All that can be read and checked before the work begins, so that no run fails on a typo after an hour of training."""
 
 from dataclasses import dataclass
-from pathlib import Path
 
 from moses_wrappers.errors import UserError
 from semdecode.evaluation.results import MAX_CHARACTERS
@@ -11,8 +10,8 @@ from semdecode.runs.experiment import COMBINATIONS, Experiment, Row, TextSet
 from semdecode.runs.reading import ExperimentFile
 from semdecode.runs.speech_plan import SpeechPlan, plan_speech
 from semdecode.text.documents.files import DocumentFile, read_documents
+from semdecode.text.documents.ids import read_ids
 from semdecode.text.documents.references import References
-from semdecode.text.lines import read_lines
 
 
 @dataclass(frozen=True)
@@ -87,15 +86,8 @@ def _read(name: str, section: TextSet) -> Sentences:
             raise UserError(f"{place} has over {MAX_CHARACTERS:,} characters; split it into sentences", file.path)
     has_own = any(text.role == "reference" and text is not source for text in file.texts)  # as WMT XML may
     paths = section.references or [section.source] * has_own
-    docs = _read_docs(section.docs, file) if section.docs else source.docs
+    docs = read_ids(section.docs, len(source.segments)) if section.docs else source.docs
     references = References(paths, source) if paths else None
     if references:
         references.align(source)  # which refuses a source of another length
     return Sentences(name, file, source.lines, docs, references)
-
-
-def _read_docs(path: Path, file: DocumentFile) -> list[str]:
-    docs, count = [line.strip() for line in read_lines(path)], len(file.source.segments)
-    if len(docs) != count:
-        raise UserError(f"has {len(docs):,} ids, but {file.path} has {count:,} sentences; give an id for each", path)
-    return docs

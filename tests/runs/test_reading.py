@@ -51,7 +51,7 @@ def data(tmp_path_factory):
         ({"test": [TEST | {"name": "system"}]}, "test[1].name: system is taken"),
         ({"test": [TEST | {"name": "../a"}]}, "test[1].name: '../a' cannot name a folder"),
         ({"test": [TEST | {"references": ["dev.en"]}]}, "dev.en: has 3 sentences, but"),
-        ({"test": [TEST | {"docs": "dev.en"}]}, "dev.en: has 3 ids, but"),
+        ({"test": [TEST | {"docs": "dev.en"}]}, "dev.en: has 3 document ids for 5 lines"),
         ({"out": "."}, "is not the folder of a run"),
     ],
 )
@@ -59,6 +59,12 @@ def test_mistakes_are_named_before_any_work(data, changes, message, capsys):
     assert main(["run", str(write_experiment(data, **changes))]) == 1
     assert message in capsys.readouterr().err
     assert not (data / "out").exists() and not (data / "steps").exists()
+
+
+def test_a_line_without_an_id_is_a_document_of_its_own(data):
+    (data / "ids").write_text("a\na\n\n\nb\n")
+    [test] = make_plan(read_experiment(write_experiment(data, test=[TEST | {"docs": "ids"}]))).tests
+    assert len(set(test.docs)) == 4
 
 
 def test_all_mistakes_come_in_one_message(data):
