@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from moses_wrappers.errors import UserError
+from semdecode.assembly.recipe import Recipe
 from semdecode.evaluation.results import MAX_CHARACTERS
 from semdecode.folder.layout import SystemFolder
 from semdecode.folder.manifest import PATHS, SearchPath
@@ -12,6 +13,7 @@ from semdecode.runs.speech_plan import SpeechPlan, plan_speech
 from semdecode.text.documents.files import DocumentFile, read_documents
 from semdecode.text.documents.ids import read_ids
 from semdecode.text.documents.references import References
+from semdecode.tuning.options import TuningOptions
 
 
 @dataclass(frozen=True)
@@ -27,6 +29,7 @@ class Sentences:
 
 @dataclass(frozen=True)
 class Plan:
+    recipe: Recipe | None  # None for a given system
     rows: list[Row]
     baseline: Row
     dev: Sentences | None
@@ -39,13 +42,35 @@ def make_plan(file: ExperimentFile) -> Plan:
     try:
         rows = _rows(experiment)
         baseline = _baseline(experiment, rows)
+        recipe = _recipe(experiment)
     except ValueError as error:
         raise UserError(str(error), file.path) from None
     dev = _read("dev", experiment.dev) if experiment.dev else None
     if dev and not dev.references:
         raise UserError("dev.references: is missing; add the translations of the dev set", file.path)
     speech = plan_speech(experiment.speech) if experiment.speech else None
-    return Plan(rows, baseline, dev, [_read(test.name, test) for test in experiment.test], speech)
+    return Plan(recipe, rows, baseline, dev, [_read(test.name, test) for test in experiment.test], speech)
+
+
+def _recipe(experiment: Experiment) -> Recipe | None:
+    """With the dev files as the experiment names them, which may have markup."""
+    if not (experiment.train and experiment.dev):
+        return None
+    flags, wanted = dict(experiment.train), experiment.translate
+    recipe = Recipe(
+        form=flags.pop("recipe"),
+        **flags,
+        source_lang=experiment.source_lang,
+        target_lang=experiment.target_lang,
+        dev_source=experiment.dev.source,
+        dev_targets=experiment.dev.references or [experiment.dev.source],
+        tuning=TuningOptions(**dict(experiment.tune), seed=experiment.seed),
+    )
+    if wanted.genre not in ("auto", "none") and not recipe.wants_genres:
+        raise ValueError(f'translate.genre: {wanted.genre} needs genres, which [train] turns off; use "auto"')
+    if wanted.context_lm and not (recipe.context_lm or recipe.rescoring_lm):
+        raise ValueError("translate.context_lm: needs the context LM, which [train] turns off; remove the key")
+    return recipe
 
 
 def _paths(experiment: Experiment) -> list[SearchPath]:

@@ -33,8 +33,8 @@ def run_experiment(file: ExperimentFile, workers: Workers, moses: str | None = N
     experiment, plan, record = file.experiment, make_plan(file), provenance(file, moses)
     with open_run_folder(experiment.out) as folder:
         system = experiment.system or folder.path / SYSTEM
-        if experiment.train and plan.dev:
-            train(experiment, plan.dev, system, workers, moses)
+        if plan.recipe and plan.dev:
+            train(plan.recipe, plan.dev, system, workers, moses)
         run = Run(experiment, plan, SystemFolder(system), folder, workers, moses)
         sections = [section for stage in STAGES for section in stage(run)]
         results = "\n\n".join([f"# {experiment.name}", *sections]) + "\n"

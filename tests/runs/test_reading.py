@@ -38,6 +38,9 @@ def data(tmp_path_factory):
         ({"train": TRAIN | {"paths": ["hiero"]}}, "train.paths[1]: should be 'phrase' or 'chart', not 'hiero'"),
         ({"train": TRAIN | {"paths": "phrase"}, "rows": ["combination"]}, "rows: combination needs both paths"),
         ({"train": TRAIN | {"paths": "phrase"}, "translate": {"path": "route"}}, "translate.path: route is not"),
+        ({"train": TRAIN | {"genres": "none"}, "translate": {"genre": "infer"}}, "translate.genre: infer needs genres"),
+        ({"train": TRAIN | {"context_lm": False}, "translate": {"context_lm": True}}, "translate.context_lm: needs"),
+        ({"train": TRAIN | {"genres": 100}}, "a number from 1 to 64"),
         ({"dev": None}, "dev: is missing"),
         ({"dev": {"source": "dev.es"}}, "dev.references: is missing"),
         ({"tune": {"rounds": 0}}, "tune.rounds: should be greater than or equal to 1, not 0"),
@@ -56,8 +59,9 @@ def data(tmp_path_factory):
     ],
 )
 def test_mistakes_are_named_before_any_work(data, changes, message, capsys):
-    assert main(["run", str(write_experiment(data, **changes))]) == 1
-    assert message in capsys.readouterr().err
+    for flags in ([], ["--check"]):
+        assert main(["run", str(write_experiment(data, **changes)), *flags]) == 1
+        assert message in capsys.readouterr().err
     assert not (data / "out").exists() and not (data / "steps").exists()
 
 
