@@ -13,6 +13,7 @@ import pytest
 
 import semdecode
 from semdecode.cli import main
+from semdecode.combination.combine import Outputs, combine
 from semdecode.decoder.worker import IdleWorkers
 from semdecode.folder.description import describe
 from semdecode.folder.export import export_system
@@ -251,6 +252,9 @@ def test_a_router_of_parses_never_does_without(toy_texts, tmp_path):
     (tmp_path / "new.conllu").write_text(conllu(["El gato come pan."]))
     [found] = system.translate_many(["El gato come pan."], conllu=tmp_path / "new.conllu")
     assert found.text == "The cat eats bread." and found.source_features["depth"] >= 3
+    outputs = Outputs({"phrase": [found.text], "chart": [found.text]}, ["El gato come pan."])
+    combined = combine(outputs, outputs, [[found.text]], system=tmp_path / "out", augmented=True)
+    assert combined.lines == [found.text] and "no router for these outputs" in combined.unused[0]
 
 
 def test_a_system_keeps_its_parser(toy_texts, tmp_path, parser_folder):  # noqa: F811

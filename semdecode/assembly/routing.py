@@ -17,7 +17,7 @@ from semdecode.assembly.verdict import Verdict
 from semdecode.assembly.workshop import Workshop
 from semdecode.decoder.tables.load import load_table
 from semdecode.folder.manifest import ROUTER, SearchPath, model_step
-from semdecode.folder.parsers import STANZA, keep_parser, parser_of
+from semdecode.folder.parsers import STANZA, keep_parser, lacks_parser, parser_of
 from semdecode.folder.parts import Facts, Part
 from semdecode.routing.comparison import compare_routes
 from semdecode.routing.router import load_router
@@ -130,9 +130,7 @@ def parses_of_dev(router: Part, dev: DevSet, system: Path) -> Parses | None:
     """What the router needs with each dev line; None if that is a parse and there is no parser."""
     if router.facts["kind"] == "surface":
         return [None] * len(dev.lines)
-    return (
-        parser_of(router, None, system).parse_many(map(split_tokens, dev.lines)) if "parser" in router.facts else None
-    )
+    return None if lacks_parser(router) else parser_of(router, None, system).parse_many(map(split_tokens, dev.lines))
 
 
 def measure_router(verdict: Verdict, parses: Parses | None) -> None:

@@ -15,6 +15,7 @@ from semdecode.dispatch import Dispatcher
 from semdecode.folder.choice import choose
 from semdecode.folder.layout import SystemFolder, is_system
 from semdecode.folder.manifest import ROUTER
+from semdecode.folder.parsers import lacks_parser
 from semdecode.lm.context.model import ContextLm, load_context_lm
 from semdecode.text.pipeline import Pipeline, TokenizedText, load_pipeline
 
@@ -43,10 +44,9 @@ class Lender:
         for _, document in groupby(zip(lines, outputs.docs or count(), strict=False), itemgetter(1)):
             own = [line for line, _ in document]
             genre = self.dispatcher.genre_of(own).number
-            forecasts += [
-                Forecast(genre, names.index(self.dispatcher.analyse(line).path) if self.routes else None)
-                for line in own
-            ]
+            for line in own:
+                best = names.index(self.dispatcher.analyse(line).path) if self.routes else None
+                forecasts.append(Forecast(genre, best))
         return forecasts
 
     @property
@@ -70,7 +70,8 @@ def borrow(system: Path | None, names: Sequence[str], augmented: bool) -> Lender
     plain = Lender(load_pipeline(folder.part("text").folder), _last_lm(folder.ini(path)))
     if not augmented:
         return plain
-    routes = ROUTER in folder.manifest.parts and set(folder.manifest.paths) <= set(names)
+    has_router = ROUTER in folder.manifest.parts and not lacks_parser(folder.part(ROUTER))
+    routes = has_router and set(folder.manifest.paths) <= set(names)
     return replace(
         plain,
         dispatcher=Dispatcher(choose(system, "route" if routes else path, "none"), (), 1),

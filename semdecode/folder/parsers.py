@@ -22,6 +22,11 @@ def keep_parser(parser: str | os.PathLike[str], language: str, folder: Path) -> 
     return {"parser": STANZA if parser == STANZA else _COPY}
 
 
+def lacks_parser(router: Part) -> bool:
+    """Whether it learnt from a file of parses, and so cannot route a text that comes without them."""
+    return router.facts["kind"] == "parse" and "parser" not in router.facts
+
+
 def parser_of(router: Part, given: str | os.PathLike[str] | None, system: Path) -> Parser:
     kept = {STANZA: STANZA, _COPY: router.folder / _COPY}.get(router.facts.get("parser", ""))
     if not (parser := given or kept) or not router.facts["language"]:
