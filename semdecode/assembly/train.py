@@ -50,10 +50,11 @@ def _keep_speech(workshop: Workshop) -> None:
     """A reranker stays if the models that it was trained on do."""
     with suppress(UserError):
         earlier = SystemFolder(workshop.folder)
+        steps = [step for step in earlier.manifest.parts if step.startswith("speech-")]
         if all(earlier.manifest.parts.get(step) == part.name for step, part in workshop.parts.items()):
-            workshop.parts |= {
-                step: earlier.part(step) for step in earlier.manifest.parts if step.startswith("speech-")
-            }
+            workshop.parts |= {step: earlier.part(step) for step in steps}
+        elif steps:
+            _log.warning("the speech reranker goes with the models that it knew; run `semdecode speech train` again")
 
 
 class _Training:

@@ -92,10 +92,11 @@ def test_training_keeps_the_other_parts_and_is_not_repeated(speech, text_system,
     assert contents(own) == files
 
 
-def test_a_reranker_outlasts_only_a_train_that_changes_nothing(own):
+def test_a_reranker_outlasts_only_a_train_that_changes_nothing(own, caplog):
     plain = ["--paths", "phrase", "--genres", "none"]
     assert train(SAMPLE, own, *plain) == 0 and stored_record(own)
     assert train(SAMPLE, own, *plain, "--seed", 2) == 0 and not stored_record(own)
+    assert caplog.text.count("the speech reranker goes") == 1
 
 
 def test_a_reranker_outlasts_tuning(speech, own):
