@@ -78,11 +78,8 @@ class Recipe:
         for path in self.inis.keys() - self.wanted_paths:
             raise UserError(f"--{path}-ini is given, but --paths leaves out {path}")
         unused = {"--alignment": self.alignment}
-        unused |= (
-            {"--monolingual": next(iter(self.monolingual), None)}
-            if self.genres == "none" and not self.context_lm
-            else {}
-        )
+        if not (self.wants_genres or self.context_lm):
+            unused["--monolingual"] = next(iter(self.monolingual), None)
         for flag, given in unused.items():
             if given and not self.trained_paths:
                 raise UserError(f"{flag} would have no effect, since a Moses model brings its own tables and LM")

@@ -27,6 +27,8 @@ def run(arguments: Sequence[str]) -> int:
     parser, arguments = _take(arguments, "--parser", "stanza, or a folder of its models")
     choice, arguments = _take_choice(arguments, moses)
     flags = dict(parse_arguments(arguments))
+    if parser and not choice:
+        raise UserError("--parser serves the router of a system; leave it out, or name a system with -f")
     if choice and not flags.keys() & {"version", "help", "h"}:
         _check_one_model(choice, flags)
         if parser or not (choice.is_plain_moses or "show-weights" in flags):

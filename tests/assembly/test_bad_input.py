@@ -38,6 +38,7 @@ CASES = {
     "--chart-ini model/moses.ini --tokenized": "give it with --phrase-ini",
     "--phrase-ini model/moses.ini --tokenized --paths chart": "--paths leaves out phrase",
     "--phrase-ini model/moses.ini --tokenized --genres none --monolingual dev.en": "no effect",
+    "--phrase-ini model/moses.ini --tokenized --genres 1 --monolingual dev.en": "no effect",
     "--phrase-ini model/moses.ini --truecase-model dev.es": "not a truecasing model",
     "--tokenized --truecase-model blank": "cannot go with",
 }

@@ -113,3 +113,8 @@ def test_cache_is_shown_and_cleared(run, tmp_path, monkeypatch, capfd):
     for action, listed in [("show", True), ("clear", False), ("show", False)]:
         assert main(["cache", action]) == 0
         assert ("lm.arpa" in capfd.readouterr().out) == listed
+
+
+def test_a_parser_is_refused_for_a_bare_ini(tmp_path, capsys):
+    assert main(["-f", str(tmp_path / "moses.ini"), "--parser", "stanza"]) == 1
+    assert "--parser serves the router" in capsys.readouterr().err
