@@ -4,7 +4,7 @@ import os
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Sized
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from itertools import groupby, islice, repeat, starmap, tee, zip_longest
+from itertools import groupby, islice, repeat, starmap, tee
 from operator import itemgetter
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple, Self
@@ -23,6 +23,7 @@ from semdecode.dispatch import Analysis, Dispatcher
 from semdecode.folder.choice import choose
 from semdecode.folder.manifest import SearchPath
 from semdecode.genres.topics import Genre
+from semdecode.text.documents.ids import with_ids
 from semdecode.text.lines import Source
 from semdecode.text.pipeline import Pipeline, TokenizedText, load_pipeline, split_tokens
 
@@ -169,7 +170,7 @@ class System:
         next(parses, None)  # which finds any surplus
 
     def _by_document(self, lines: Iterable[str], docs: Iterable[str]) -> Iterator[tuple[str, Genre]]:
-        for _, document in groupby(_with_ids(lines, docs), itemgetter(1)):
+        for _, document in groupby(with_ids(lines, docs), itemgetter(1)):
             texts = [line for line, _ in document]
             yield from zip(texts, repeat(self.dispatcher.genre_of(map(self._prepared_or_empty, texts))))
 
@@ -199,14 +200,6 @@ class System:
         with suppress(UserError):
             return self._prepared(line)
         return ""
-
-
-def _with_ids(lines: Iterable[str], docs: Iterable[str]) -> Iterator[tuple[str, str]]:
-    for number, (line, doc) in enumerate(zip_longest(lines, docs), 1):
-        if line is None or doc is None:
-            problem = "more" if line is None else "fewer"
-            raise UserError(f"there are {problem} document ids than lines; give one for each", line=number)
-        yield line, doc
 
 
 def load(

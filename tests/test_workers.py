@@ -5,6 +5,7 @@ from contextlib import closing
 from functools import partial
 from itertools import count, islice
 from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -120,6 +121,16 @@ def test_a_document_stays_in_one_batch():
     assert [batch.docs for batch in _batches(docs, docs)] == [docs[:-2], docs[-2:]]
     with pytest.raises(UserError, match="fewer document ids"):
         list(_batches(docs, docs[1:]))
+    with pytest.raises(UserError, match="more document ids"):
+        list(_batches(docs[1:], docs))
+
+
+def test_workers_get_absolute_paths(monkeypatch):
+    loads = []
+    monkeypatch.setattr("semdecode.runs.remote.Resident", loads.append)
+    cluster = SimpleNamespace(scheduler="elsewhere", map=map, release=id)
+    assert list(translate_on(cluster, "es-en", [], parser="models")) == []
+    assert (loads[0].args, loads[0].keywords["parser"]) == ((Path.cwd() / "es-en",), Path.cwd() / "models")
 
 
 def test_killing_a_worker_midway_changes_nothing(cluster, remote, trained_system):

@@ -3,12 +3,15 @@
 import os
 from collections.abc import Iterable, Iterator
 from functools import partial
+from itertools import repeat
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from moses_wrappers.child import find_program
 from moses_wrappers.errors import UserError
+from semdecode.folder.parsers import STANZA
 from semdecode.system import OnBadLine, System, Translation, load
+from semdecode.text.documents.ids import with_ids
 from semdecode.workers import BATCH_LINES, Resident, Workers
 
 
@@ -38,6 +41,8 @@ def translate_on(
     if options.get("moses"):
         program = Path(find_program(options["moses"])).absolute()
         options |= {"moses": program, "threads": workers.threads}  # a worker has one Moses for all its threads
+    if options.get("parser") not in (None, STANZA):
+        options["parser"] = Path(options["parser"]).absolute()
     system = Resident(partial(load, Path(config).absolute(), **options))
     try:
         for outcomes in workers.map(partial(_translate_batch, system), _batches(lines, docs)):
@@ -55,16 +60,13 @@ def _batches(lines: Iterable[str], docs: Iterable[str] | None) -> Iterator[_Batc
     def empty(lines_before: int) -> _Batch:
         return _Batch(lines_before, [], None if docs is None else [])
 
-    batch, ids = empty(0), iter(docs or ())
-    for lines_before, line in enumerate(lines):
-        doc = next(ids, None)
-        if docs is not None and doc is None:
-            raise UserError("there are fewer document ids than lines; give one for each", line=lines_before + 1)
+    batch = empty(0)
+    for lines_before, (line, doc) in enumerate(zip(lines, repeat("")) if docs is None else with_ids(lines, docs)):
         if len(batch.lines) >= BATCH_LINES and not (batch.docs and batch.docs[-1] == doc):
             yield batch
             batch = empty(lines_before)
         batch.lines.append(line)
-        if batch.docs is not None and doc is not None:
+        if batch.docs is not None:
             batch.docs.append(doc)
     if batch.lines:
         yield batch

@@ -1,6 +1,7 @@
 """Files with a document id for each line of a text. A run of lines with one id is a document."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import zip_longest
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,6 +17,14 @@ def read_ids(file: Source, lines: int | None = None) -> list[str]:
     if lines not in (None, len(ids)):
         raise UserError(f"has {len(ids):,} document ids for {lines:,} lines; give one for each", name_of(file))
     return ids
+
+
+def with_ids(lines: Iterable[str], docs: Iterable[str]) -> Iterator[tuple[str, str]]:
+    for number, (line, doc) in enumerate(zip_longest(lines, docs), 1):
+        if line is None or doc is None:
+            problem = "more" if line is None else "fewer"
+            raise UserError(f"there are {problem} document ids than lines; give one for each", line=number)
+        yield line, doc
 
 
 def document_numbers(ids: Sequence[str]) -> NDArray[np.int64]:
