@@ -1,6 +1,8 @@
 """Finding things in a system folder, and never outside it. This module loads quickly."""
 
+import hashlib
 import os
+from functools import cached_property
 from pathlib import Path
 from typing import cast
 
@@ -19,7 +21,7 @@ from semdecode.folder.manifest import (
     model_step,
     read_manifest,
 )
-from semdecode.folder.parts import Part, check_part, read_part
+from semdecode.folder.parts import Part, check_part, is_intact, read_part
 
 
 class SystemFolder:
@@ -56,6 +58,16 @@ class SystemFolder:
                 f"has no genre {genre!r}; `semdecode inspect` shows its genres 0 to {count - 1}", self.folder
             )
         return int(genre)
+
+    @cached_property
+    def versions(self) -> dict[str, str]:
+        """By step: the part's name, and a hash of its inis if a user has edited them."""
+        versions = dict(self.manifest.parts)
+        for step, name in self.manifest.parts.items():
+            folder = self._root / PARTS / name
+            if (inis := sorted(folder.glob("*.ini"))) and not is_intact(folder):
+                versions[step] += f" {hashlib.sha256(b''.join(map(Path.read_bytes, inis))).hexdigest()}"
+        return versions
 
     def context_lm(self) -> Path | None:
         return self.part(CONTEXT_LM).folder / CONTEXT_FILE if CONTEXT_LM in self.manifest.parts else None

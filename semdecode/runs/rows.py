@@ -56,7 +56,7 @@ class Translator:
 
     def _translation(self, row: Row, text: Sentences) -> _Step:
         """A baseline depends only on its own model, so it outlasts changes to the rest of the system."""
-        parts, docs, options = self.system.manifest.parts, text.docs, dict(self.experiment.translate)
+        parts, docs, options = self.system.versions, text.docs, dict(self.experiment.translate)
         if row in PATHS:
             parts = {step: parts[step] for step in ("text", model_step(row))}
             docs, options = None, {"path": row, "genre": "none", "context_lm": False}
@@ -76,7 +76,7 @@ class Translator:
             _save(folder, sentences)
             return {}
 
-        inputs = {"text": digest([text.lines, docs]), "parts": dict(parts), "options": options}
+        inputs = {"text": digest([text.lines, docs]), "parts": parts, "options": options}
         return {**inputs, "moses": self.moses and Path(self.moses).name}, build
 
     def _combination(self, row: Row, text: Sentences) -> _Step:
@@ -100,7 +100,7 @@ class Translator:
             return {"bleu_by_round": combination.bleu_by_round, "remarks": combination.unused}
 
         texts = digest([vars(test), vars(dev), references.sentences])
-        return {"texts": texts, "parts": dict(self.system.manifest.parts), "seed": seed}, build
+        return {"texts": texts, "parts": self.system.versions, "seed": seed}, build
 
 
 def _save(folder: Path, sentences: Iterable[Sentence]) -> None:

@@ -39,7 +39,7 @@ def run_experiment(file: ExperimentFile, workers: Workers, moses: str | None = N
         sections = [section for stage in STAGES for section in stage(run)]
         results = "\n\n".join([f"# {experiment.name}", *sections]) + "\n"
         folder.publish(RESULTS, results.encode())
-        folder.finish({**record, "system": dict(run.system.manifest.parts)})
+        folder.finish({**record, "system": run.system.versions})
     return results
 
 

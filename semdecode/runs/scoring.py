@@ -58,7 +58,7 @@ class Scorer:
 
         inputs = {
             "texts": digest([test.lines, test.docs, references.sentences, list(outputs.items())]),
-            "parts": dict(self.system.manifest.parts),
+            "parts": self.system.versions,
             "metrics": experiment.score.metrics,
             "baseline": self.baseline,
             "facts": self._facts(test),

@@ -52,7 +52,7 @@ def _trained(run: "Run", plan: SpeechPlan, learner: Learner) -> Part:
         record = train_speech(system, utterances, section.references, options, docs=section.docs, moses=run.moses)
         return {"summary": str(record)}
 
-    inputs = {"speech": plan.training.digest(), "parts": dict(run.system.manifest.parts), "k": section.k, "seed": seed}
+    inputs = {"speech": plan.training.digest(), "parts": run.system.versions, "k": section.k, "seed": seed}
     return run.folder.step(f"speech-{learner}", inputs | {"moses": run.moses and Path(run.moses).name}, build)
 
 

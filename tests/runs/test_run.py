@@ -133,6 +133,15 @@ def test_a_system_from_train_is_up_to_date_when_copied_in(own, rerun):
     assert rerun(rows=["ours"], system="trained", train=None, dev=None) == set()
 
 
+def test_an_edited_ini_of_a_given_system_is_noticed(own, rerun):
+    given = {"rows": ["phrase", "chart"], "system": "out/system", "train": None, "dev": None}
+    rerun(**given)
+    [ini] = own.glob("out/system/parts/phrase-model-*/moses.ini")
+    ini.write_text(re.sub(r"WordPenalty0= \S+", "WordPenalty0= 9", ini.read_text()))
+    assert rerun(**given) == {"test.plain-phrase", "test.plain-scores"}
+    assert rerun(**given) == set()
+
+
 def test_two_runs_cannot_share_a_folder(own, capsys):
     with open_run_folder(own / "out"):
         assert main(["run", str(own / "toy.toml")]) == 1
