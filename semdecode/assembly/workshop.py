@@ -75,7 +75,7 @@ class Workshop:
         folder = self.folder / PARTS / part.name
         if folder != part.folder and not is_intact(folder):
             with self._writing(folder) as fresh:
-                shutil.copytree(part.folder, fresh, copy_function=link_or_copy, dirs_exist_ok=True)
+                shutil.copytree(part.folder, fresh, copy_function=_share, dirs_exist_ok=True)
         self.parts[step] = read_part(folder)
 
     def publish(self, paths: list[SearchPath], defaults: Sequence[str] | None = None) -> None:
@@ -145,6 +145,11 @@ def check_ours(folder: Path) -> None:
         if not (folder / _MARK).is_dir():
             message = "already exists and is not a semdecode system; name a new or empty folder with --out"
             raise UserError(message, folder) from None
+
+
+def _share(file: str, copy: str) -> None:
+    """An ini is never linked, since a user may edit it in one of the two systems."""
+    (shutil.copyfile if file.endswith(".ini") else link_or_copy)(file, copy)
 
 
 def _remove_if_unused(folder: Path) -> None:

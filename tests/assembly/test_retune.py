@@ -42,6 +42,11 @@ def test_out_is_a_system_of_its_own(own_system, tune, tmp_path):
     assert bleu(tmp_path / "tuned") > given
 
 
+def test_out_shares_no_ini_that_a_user_might_edit(own_system, tune, tmp_path):
+    assert tune(own_system, "--path", "phrase", "--out", tmp_path / "out") == 0
+    assert {ini.stat().st_nlink for ini in (tmp_path / "out").rglob("*.ini")} == {1}
+
+
 def test_an_interrupt_or_a_bad_request_changes_nothing(own_system, tune, monkeypatch, capsys):
     def interrupt(*_):
         raise KeyboardInterrupt
