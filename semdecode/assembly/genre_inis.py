@@ -5,7 +5,6 @@ from pathlib import Path
 from moses_wrappers.errors import UserError
 from moses_wrappers.feature_lines import FeatureLine, read_feature_lines
 from moses_wrappers.ini_writer import edited_ini, weight_sections
-from moses_wrappers.model import Weights
 from moses_wrappers.old_format import modernise
 from moses_wrappers.settings import read_settings
 from moses_wrappers.weights import stated_weights
@@ -27,8 +26,8 @@ class GenreInis:
     def __init__(self, plain: Path, lms: Part, tables: Part | None, as_paper: bool) -> None:
         self._plain, self._lms, self._tables, self._as_paper = plain, lms, tables, as_paper
 
-    def text(self, genre: int, weights: Weights | None = None) -> str:
-        """For use in any part. Without `weights`, it has those to start tuning from."""
+    def text(self, genre: int) -> str:
+        """For use in any part, with the weights to start tuning from."""
         settings = read_settings(["-f", str(self._plain)])
         modernise(settings)
         features = read_feature_lines(settings)
@@ -45,7 +44,7 @@ class GenreInis:
             lines[first.name] = " ".join([f"KENLM name={first.name}", *oov, own])
         else:
             raise UserError("has no n-gram model for a genre's to replace; use --genres none", self._plain)
-        sections = weight_sections(settings, {**stated, **(weights or {})})
+        sections = weight_sections(settings, stated)
         merged = {name: list[str]() for name in ("feature-add", "feature-overwrite", "feature-name-overwrite")}
         return edited_ini(self._plain, sections | merged | {"feature": list(lines.values())}, str)
 

@@ -14,6 +14,11 @@ def add_moses(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--moses", metavar="PATH", help="decode with this real moses, moses_chart or moses2")
 
 
+def add_scheduler(parser: argparse.ArgumentParser) -> None:
+    summary = "work on the Dask cluster of this scheduler, whose machines must see the same files at the same paths"
+    parser.add_argument("--scheduler", metavar="ADDRESS", help=summary)
+
+
 def add_model_choice(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("--path", default="auto", metavar="auto|route|phrase|chart", help="default: auto, what won on the dev set")

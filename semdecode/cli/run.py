@@ -11,8 +11,7 @@ import logging
 import sys
 from pathlib import Path
 
-from semdecode.cli.arguments import add_moses, add_threads
-from semdecode.cli.scheduler import add_scheduler
+from semdecode.cli.arguments import add_moses, add_scheduler, add_threads
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

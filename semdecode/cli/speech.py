@@ -86,7 +86,6 @@ def _add_translation(parser: argparse.ArgumentParser) -> None:
     add("--no-rerank", dest="rerank", action="store_false", help="translate the recogniser's best hypothesis")
     _add_k(parser, None, "as in training")
     add_model_choice(parser)
-    add("--context-lm", action=argparse.BooleanOptionalAction, help="default: if it won on the dev set")
     _add_explain(parser)
     _add_decoding(parser)
 

@@ -10,8 +10,7 @@ import argparse
 from typing import get_args
 
 from semdecode.assembly.recipe import Form, Recipe
-from semdecode.cli.arguments import add_moses, add_threads
-from semdecode.cli.scheduler import add_scheduler
+from semdecode.cli.arguments import add_moses, add_scheduler, add_threads
 from semdecode.folder.manifest import PATHS
 from semdecode.storage.sizes import parse_size
 from semdecode.tuning.options import TuningOptions

@@ -18,8 +18,7 @@ from typing import TYPE_CHECKING, Any
 
 from moses_wrappers.errors import UserError
 from moses_wrappers.streams import arriving_lines
-from semdecode.cli.arguments import add_model_choice, add_moses, add_threads, model_choice
-from semdecode.cli.scheduler import add_scheduler
+from semdecode.cli.arguments import add_model_choice, add_moses, add_scheduler, add_threads, model_choice
 from semdecode.cli.startup import quick_start
 
 if TYPE_CHECKING:

@@ -11,8 +11,7 @@ from pathlib import Path
 from typing import get_args
 
 from moses_wrappers.errors import UserError
-from semdecode.cli.arguments import add_moses, add_threads
-from semdecode.cli.scheduler import add_scheduler
+from semdecode.cli.arguments import add_moses, add_scheduler, add_threads
 from semdecode.folder.choice import choose
 from semdecode.folder.layout import is_system
 from semdecode.tuning.options import Optimizer, TuningOptions

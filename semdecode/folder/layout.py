@@ -75,10 +75,11 @@ class SystemFolder:
     def ini(self, path: SearchPath, genre: int | None = None) -> Path:
         """A model's moses.ini, once it is clear that Moses's own rules find all its files inside the system."""
         ini = self.part(model_step(path)).ini if genre is None else self.part(genres_step(path)).genre_ini(genre)
-        for name in named_files(ini):
+        files = named_files(ini)
+        for name in files:
             if self._inside(ini.parent / name) != locate(name, ini).resolve():
                 raise UserError(f"the working folder also has a {name}; run the command from another", ini)
-        named = {folder for name in named_files(ini) for folder in Path(name).parts}
+        named = {folder for name in files for folder in Path(name).parts}
         for step, name in self.manifest.parts.items():
             if name in named or step == f"{path}-tables":  # which a genre's tables change
                 self.part(step)

@@ -15,12 +15,11 @@ class Bags(NamedTuple):
     words: dict[str, int]  # in lower case, with END
 
     @classmethod
-    def of(cls, corpus: Corpus, words: dict[str, int] | None = None) -> Self:
-        """A bag for each sentence. Given `words`, all others are left out."""
+    def of(cls, corpus: Corpus) -> Self:
+        """A bag for each sentence."""
         spellings = [word.lower() for word in corpus.vocabulary]
-        if words is None:
-            used = np.flatnonzero(np.bincount(corpus.words))
-            words = numbered(list(dict.fromkeys([END, *(spellings[word] for word in used)])))
+        used = np.flatnonzero(np.bincount(corpus.words))
+        words = numbered(list(dict.fromkeys([END, *(spellings[word] for word in used)])))
         ids = np.array([words.get(word, len(words)) for word in spellings], np.int32)
         tokens = np.insert(ids[corpus.words], corpus.offsets[1:], words[END])
         offsets = corpus.offsets + np.arange(len(corpus.offsets))
@@ -28,12 +27,12 @@ class Bags(NamedTuple):
         counts.sum_duplicates()
         return cls(counts[:, :-1], words)
 
-    def pooled(self, groups: NDArray[np.integer], count: int = 0) -> "Bags":
-        """Join the bags with the same number, into at least `count` bags."""
-        shape = max(count, int(groups.max()) + 1), len(groups)
+    def pooled(self, groups: NDArray[np.integer]) -> "Bags":
+        """Join the bags with the same number."""
+        shape = int(groups.max()) + 1, len(groups)
         members = csr_array((np.ones(len(groups), np.float32), (groups, np.arange(len(groups)))), shape)
         return self._replace(counts=members @ self.counts)
 
-    def by_cluster(self, clusters: NDArray[np.integer], count: int = 0) -> NDArray[np.float64]:
+    def by_cluster(self, clusters: NDArray[np.integer]) -> NDArray[np.float64]:
         """The counts of words, a row each, in clusters of bags."""
-        return np.ascontiguousarray(self.pooled(clusters, count).counts.toarray().T, np.float64)
+        return np.ascontiguousarray(self.pooled(clusters).counts.toarray().T, np.float64)

@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
+from moses_wrappers.config import available_cores
 from semdecode.assembly.recipe import File
 from semdecode.folder.layout import SystemFolder
 from semdecode.speech.candidates import batches
@@ -38,7 +39,8 @@ def export_features(
         if FEATURES_STEP in folder.manifest.parts and folder.part(FEATURES_STEP).facts.get("tagged") == bool(taggers):
             place = contents(system, FEATURES_STEP)
         else:
-            build_resources(system_text(folder), place := Path(scratch, CONTENTS), taggers)
+            place = Path(scratch, CONTENTS)
+            build_resources(system_text(folder, threads or available_cores()), place, taggers)
         describer = Describer(pipeline, load_resources(place, taggers))
         write_table(Path(out), _lists(translator.decoder, describer, utterances))
 

@@ -50,11 +50,10 @@ class Resources:
     taggers: Taggers | None
 
 
-def save_lookup(folder: Path, name: str, keys: NDArray[np.int64], values: NDArray[Any]) -> Lookup:
+def save_lookup(folder: Path, name: str, keys: NDArray[np.int64], values: NDArray[Any]) -> None:
     order = keys.argsort()
     save_array(folder, f"{name}.keys", keys[order])
     save_array(folder, f"{name}.values", values[order])
-    return load_lookup(folder, name)
 
 
 def load_lookup(folder: Path, name: str) -> Lookup:
