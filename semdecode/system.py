@@ -134,9 +134,8 @@ class System:
         if conllu is None:
             self.dispatcher.require_parser()
         elif not self.dispatcher.takes_parses:
-            raise UserError(
-                "has no router that was trained on parses; leave out --conllu", self.dispatcher.choice.config
-            )
+            config = self.dispatcher.choice.config
+            raise UserError("has no router that was trained on parses; leave out --conllu", config)
 
         def attempt(line: _Line) -> tuple[list[Translation], UserError | None]:
             try:

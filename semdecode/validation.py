@@ -26,7 +26,7 @@ def explain(error: ErrorDetails, known_keys: Iterable[str] = ()) -> str:
             cause = "should be a table of keys and values"
         case _:
             found = error["input"]
-            cause = error["msg"].removeprefix("Input ") + (
-                f", not {found!r:.60}" * isinstance(found, str | int | float)
-            )
+            cause = error["msg"].removeprefix("Input ")
+            if isinstance(found, str | int | float):
+                cause += f", not {found!r:.60}"
     return f"{key_name(error['loc'])}: {cause}" if error["loc"] else cause

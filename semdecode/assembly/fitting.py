@@ -4,6 +4,7 @@ import logging
 from collections.abc import Sequence
 from contextlib import closing
 from dataclasses import asdict, dataclass
+from functools import partial
 from pathlib import Path
 
 from moses_wrappers.engine import Engine
@@ -86,10 +87,9 @@ class Fitter:
         return self._inputs(**others, **settings)
 
     def _tune(self, ini: Path, path: SearchPath) -> Facts:
+        report = partial(_log.info, "%s %s", path)
         with closing(self.open(ini, self.dev.lines)) as engine:
-            tuning = tune(
-                engine, self.dev.lines, self.dev.references, self.options, lambda done: _log.info("%s %s", path, done)
-            )
+            tuning = tune(engine, self.dev.lines, self.dev.references, self.options, report)
         write_ini(ini, ini_with_weights(ini, tuning.best.weights))
         return {
             "dev_bleu": tuning.best.bleu,

@@ -67,9 +67,8 @@ class GenreFitter:
         """Tune finished genres again, each on the dev sentences that have it, and return the cross-validated BLEU."""
         before = self._fitter.workshop.parts[genres_step(self._path)]
         if not (present := [genre for genre in genres if genre in self._genres]):
-            raise UserError(
-                f"no sentence of the source has genre {genres[0]}; `translate --explain` shows their genres"
-            )
+            remedy = "`translate --explain` shows their genres"
+            raise UserError(f"no sentence of the source has genre {genres[0]}; {remedy}")
 
         def build(folder: Path) -> Facts:
             part = Part(folder, {})

@@ -63,15 +63,12 @@ class RouterTrainer:
             return Lessons(dev, "dev", None)
         pipeline, parses = load_pipeline(text.folder), None
         if self._conllu:
-            parsed = read_conllu(
-                self._conllu, (split_tokens(pipeline.prepare(line)) for line in read_lines(self._source))
-            )
-            parses = [parse for parse, is_chosen in zip(parsed, chosen, strict=True) if is_chosen]
+            sentences = (split_tokens(pipeline.prepare(line)) for line in read_lines(self._source))
+            parsed = zip(read_conllu(self._conllu, sentences), chosen, strict=True)
+            parses = [parse for parse, is_chosen in parsed if is_chosen]
         lines = list(map(pipeline.prepare, compress(read_lines(self._source), chosen)))
-        references: list[tuple[str, ...]] = [
-            (pipeline.prepare_target(line),) for line in compress(read_lines(self._target), chosen)
-        ]
-        return Lessons(DevSet(lines, references), origin, parses)
+        targets = map(pipeline.prepare_target, compress(read_lines(self._target), chosen))
+        return Lessons(DevSet(lines, [(target,) for target in targets]), origin, parses)
 
     def train(self, verdict: Verdict, lessons: Lessons) -> None:
         fitter, text, recipe = verdict.fitter, lessons.text, self._recipe
@@ -100,9 +97,8 @@ class RouterTrainer:
             return {**facts, **kept, "language": self._language, "learnt_from": lessons.origin}
 
         models = [[part.name for part in verdict.used_parts(path)] for path in verdict.paths]
-        inputs = fitter.tuning_inputs(
-            lessons=text.digest, models=models, form=recipe.form, features=self._feature_inputs()
-        )
+        features = self._feature_inputs()
+        inputs = fitter.tuning_inputs(lessons=text.digest, models=models, form=recipe.form, features=features)
         router = fitter.workshop.step(ROUTER, inputs, build)
         measure_router(verdict, None if lessons.origin == "dev" else parses_of_dev(router, fitter.dev, router.folder))
 
@@ -120,9 +116,8 @@ class RouterTrainer:
         for feature in model.of_type(PhraseTable):
             table = load_table(feature.path, feature.size, "phrases", model.factor_delimiter)
             is_single = np.diff(table.source_offsets) == (2 if path == "chart" else 1)  # a rule ends in its label
-            words.update(
-                map(table.source_vocabulary.__getitem__, table.source_words[table.source_offsets[:-1][is_single]])
-            )
+            singles = table.source_words[table.source_offsets[:-1][is_single]]
+            words.update(table.source_vocabulary[word] for word in singles)
         return words
 
 

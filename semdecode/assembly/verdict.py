@@ -54,9 +54,8 @@ class Verdict:
 
     def add(self, step: str, label: str, before: float, gain: float, path: SearchPath | None = None) -> None:
         used = self._form == "paper" or gain > 0
-        self._rows.append(
-            {"part": label, "step": step, "path": path, "dev_bleu": before + gain, "gain": gain, "used": used}
-        )
+        row = {"part": label, "step": step, "path": path, "dev_bleu": before + gain, "gain": gain, "used": used}
+        self._rows.append(row)
 
     def keep_others(self, paths: list[SearchPath], earlier: Facts) -> None:
         """Leave the order of paths, the router and the paths that were not judged as they were."""
@@ -66,11 +65,8 @@ class Verdict:
     def used_parts(self, path: SearchPath) -> list[Part]:
         """The model that the path translates with by default, and then any weights that rescore its lists."""
         by_genre = self._uses(genres_step(path))
-        steps = [
-            genres_step(path) if by_genre else model_step(path),
-            *filter(self._uses, [rescoring_step(path, by_genre)]),
-        ]
-        return [self._parts[step] for step in steps]
+        model, rescoring = genres_step(path) if by_genre else model_step(path), rescoring_step(path, by_genre)
+        return [self._parts[model], self._parts[rescoring]] if self._uses(rescoring) else [self._parts[model]]
 
     def engine(self, path: SearchPath, lines: Sequence[str]) -> Engine:
         """Of `used_parts`, for these lines."""

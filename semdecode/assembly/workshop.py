@@ -86,12 +86,9 @@ class Workshop:
         if defaults is None:
             defaults = read_manifest(self.folder).defaults if (self.folder / MANIFEST).exists() else []
         names = {step: part.name for step, part in self.parts.items()}
+        manifest = Manifest(f"semdecode {__version__}", paths, names, [step for step in defaults if step in names])
         with atomic_file(self.folder / MANIFEST) as file:
-            file.write(
-                Manifest(
-                    f"semdecode {__version__}", paths, names, [step for step in defaults if step in names]
-                ).to_toml()
-            )
+            file.write(manifest.to_toml())
         for entry in (self.folder / PARTS).iterdir():
             if PART_NAME.fullmatch(entry.name) and entry.name not in names.values():
                 shutil.rmtree(entry, ignore_errors=True)

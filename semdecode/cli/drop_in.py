@@ -83,9 +83,8 @@ def _check_one_model(choice: Choice, flags: Iterable[str]) -> None:
     for flag in flags if not choice.has_one_model else ():
         if flag.startswith(_ONE_MODEL_FLAGS):
             remedy = f"add --path {choice.path} and --genre none, or a genre's number"
-            raise UserError(
-                f"-{flag} needs one model, but this system chooses one for each line; {remedy}", choice.config
-            )
+            message = f"-{flag} needs one model, but this system chooses one for each line; {remedy}"
+            raise UserError(message, choice.config)
 
 
 def _input(path: Path | None) -> tuple[Iterator[str], str]:

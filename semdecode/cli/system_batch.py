@@ -1,6 +1,6 @@
 """The drop-in for a system that chooses a model for each line, or rescores."""
 
-from functools import cache
+from functools import cache, partial
 
 from moses_wrappers.input_reader import InputReader
 from moses_wrappers.io_options import read_input_options, read_output_options
@@ -24,9 +24,7 @@ def system_batch(dispatcher: Dispatcher, input_name: str, threads: int) -> Batch
     def choose(source: Source, line: str, number: int) -> tuple[Printer, Decode]:
         analysis = dispatcher.analyse(" ".join(source.words))
         engine = dispatcher.engine(analysis.path, analysis.genre)
-        return printer(analysis.path, analysis.genre), lambda size, distinct: engine.decode(
-            line, size, distinct, number
-        )
+        return printer(analysis.path, analysis.genre), partial(engine.decode, line, number=number)
 
     dispatcher.require_parser()
     usual = printer(choice.path, choice.genre)

@@ -31,6 +31,5 @@ def tuned_for_genre(engine: Engine, dev: Sequence[tuple[str, Sequence[str]]], op
     networks, references = zip(*dev, strict=True)
     own = tune(engine, networks, references, replace(options, rounds=_GENRE_ROUNDS)).best.weights
     shares = [_HALF_TRUSTED, len(dev)]
-    return engine.with_weights(
-        {name: np.average([engine.weights[name], own[name]], 0, shares).tolist() for name in own}
-    )
+    between = {name: np.average([engine.weights[name], own[name]], 0, shares).tolist() for name in own}
+    return engine.with_weights(between)

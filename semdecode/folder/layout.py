@@ -54,9 +54,8 @@ class SystemFolder:
         if not (count := self.genre_count):
             raise UserError(f"has no genres, and so no genre {genre!r}; train with --genres N", self.folder)
         if str(genre) not in map(str, range(count)):
-            raise UserError(
-                f"has no genre {genre!r}; `semdecode inspect` shows its genres 0 to {count - 1}", self.folder
-            )
+            remedy = f"`semdecode inspect` shows its genres 0 to {count - 1}"
+            raise UserError(f"has no genre {genre!r}; {remedy}", self.folder)
         return int(genre)
 
     @cached_property

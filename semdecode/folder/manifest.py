@@ -48,9 +48,8 @@ class Manifest:
     def to_toml(self) -> bytes:
         import tomli_w
 
-        return tomli_w.dumps(
-            {_FORMAT_KEY: FORMAT, **{key: value for key, value in asdict(self).items() if value}}
-        ).encode()
+        given = {key: value for key, value in asdict(self).items() if value}
+        return tomli_w.dumps({_FORMAT_KEY: FORMAT, **given}).encode()
 
 
 def model_step(path: SearchPath) -> str:

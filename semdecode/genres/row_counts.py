@@ -90,9 +90,8 @@ class RowKeys:
         slots = scratch.zeros(size, np.int32)
         for rows, runs in blocks_of(table):
             source = _side_keys(table.source_words, table.source_offsets[runs[0] : runs[-1] + 2], has_labels, gaps[0])
-            target = _side_keys(
-                table.target_words, table.target_offsets[rows.start : rows.stop + 1], has_labels, gaps[1]
-            )
+            target_offsets = table.target_offsets[rows.start : rows.stop + 1]
+            target = _side_keys(table.target_words, target_offsets, has_labels, gaps[1])
             pairs = _pair_keys(source[runs - runs[0]], target)
             self._pairs.insert(pairs)
             targets.insert(target)

@@ -107,9 +107,9 @@ def tune_genre(
 
     def fit(sentences: NDArray[np.bool_]) -> Vector:
         pool = tuning.pool.select(sentences)
-        return (
-            fit_genre(pool, start, free, options) if shrinks else optimise(pool, start, free.all, options, brief=True)
-        )
+        if shrinks:
+            return fit_genre(pool, start, free, options)
+        return optimise(pool, start, free.all, options, brief=True)
 
     weights = tuning.best.weights
     if shrinks:

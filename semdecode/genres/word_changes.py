@@ -22,25 +22,22 @@ class WordChanges:
         clusters = np.repeat(np.arange(len(texts)), [len(keys) for keys, _ in counted])
         counts = np.concatenate([counts for _, counts in counted]).astype(np.float32)
         weighted = csr_array((counts, (pairs, clusters)), (len(self._keys), len(texts))) @ relevance
-        self._changes = [
-            adapted(weighted, _sums(weighted, given)) for given in (self._keys & 0xFFFFFFFF, self._keys >> 32)
-        ]
+        sources, targets = self._keys >> 32, self._keys & 0xFFFFFFFF
+        self._changes = [adapted(weighted, _sums(weighted, given)) for given in (targets, sources)]
         links = [[link.split("-") for link in alignment.split()] for alignment in table.alignment_vocabulary]
         self._sizes = np.array(list(map(len, links)))
         self._links = np.array([link for alignment in links for link in alignment], np.int64).reshape(-1, 2).T
         owners = np.repeat(np.arange(len(links)), self._sizes)
-        self._shares = [
-            1 / _sums(np.ones((len(owners), 1), np.float32), owners << 8 | side)[:, 0] for side in self._links
-        ]
+        ones = np.ones((len(owners), 1), np.float32)
+        self._shares = [1 / _sums(ones, owners << 8 | side)[:, 0] for side in self._links]
 
     def of(self, block: Block) -> list[NDArray[np.float32]]:
         """Of lex(f|e) and lex(e|f), by row and genre. A word with several links gets the mean of their changes."""
         table, alignments = self._table, self._table.alignments[block.rows]
         sizes = self._sizes[alignments]
         offsets = np.append(0, sizes.cumsum())
-        links = np.arange(offsets[-1]) + np.repeat(
-            (self._sizes.cumsum() - self._sizes)[alignments] - offsets[:-1], sizes
-        )
+        first_links = (self._sizes.cumsum() - self._sizes)[alignments]
+        links = np.arange(offsets[-1]) + np.repeat(first_links - offsets[:-1], sizes)
         sources = table.source_words[np.repeat(table.source_offsets[block.runs], sizes) + self._links[0][links]]
         targets = table.target_words[np.repeat(table.target_offsets[block.rows], sizes) + self._links[1][links]]
         keys = _key(sources, targets)
@@ -54,12 +51,8 @@ class WordChanges:
 
 
 def _link_keys(text: Bitext) -> NDArray[np.int64]:
-    return np.concatenate(
-        [
-            _key(batch.source_words[batch.link_sources], batch.target_words[batch.link_targets])
-            for batch in text.batches()
-        ]
-    )
+    linked = ((each.source_words[each.link_sources], each.target_words[each.link_targets]) for each in text.batches())
+    return np.concatenate([_key(sources, targets) for sources, targets in linked])
 
 
 def _key(sources: NDArray[np.int32], targets: NDArray[np.int32]) -> NDArray[np.int64]:

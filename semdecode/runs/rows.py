@@ -65,9 +65,8 @@ class Translator:
             raise UserError(f"sentence {error.line}: {error.message}", text.file.path)
 
         def build(folder: Path) -> Facts:
-            found = translate_on(
-                self.workers, self.system.folder, text.lines, docs, refuse, moses=self.moses, **options
-            )
+            system = self.system.folder
+            found = translate_on(self.workers, system, text.lines, docs, refuse, moses=self.moses, **options)
             sentences = []
             with progress(f"{text.name}, {row}", len(text.lines), "line") as advance:
                 for translation in found:

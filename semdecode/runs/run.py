@@ -15,6 +15,8 @@ from semdecode.runs.speech import speech_tests
 from semdecode.runs.training import train
 from semdecode.workers import Workers
 
+_UNSCORED = "Translated; there is no reference to score against."
+
 
 @dataclass(frozen=True)
 class Run:
@@ -51,9 +53,7 @@ def _test_sets(run: Run) -> Iterator[str]:
         for row in run.plan.rows:
             outputs[row] = translator.output(row, test)
             scorer.submit(test, row, outputs[row])
-        table = (
-            scorer.score(test, outputs) if test.references else "Translated; there is no reference to score against."
-        )
+        table = scorer.score(test, outputs) if test.references else _UNSCORED
         yield f"## {test.name}\n\n{table}"
 
 

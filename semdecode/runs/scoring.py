@@ -66,9 +66,7 @@ class Scorer:
         part = self.folder.step(f"test.{test.name}-scores", inputs, build)
         for name in (_SCORES, _REPORT):
             self.folder.publish(f"{test.name}/{name}", (part.folder / name).read_bytes())
-        remarks = [
-            f"\n{row}: {remark}." for row, output in outputs.items() for remark in output.facts.get("remarks", ())
-        ]
+        remarks = [f"\n{row}: {remark}." for row, each in outputs.items() for remark in each.facts.get("remarks", ())]
         return "\n".join([part.facts["table"], *remarks])
 
     def _report(self, file: Path, test: Sentences, outputs: Mapping[Row, Output], evaluation: Evaluation) -> None:

@@ -62,9 +62,8 @@ def _candidates(utterances: Sequence[Utterance], translations: File, k: int) -> 
     lists = _nbest_lists(lines, translations) if is_nbest else [[Line(line.strip())] for line in lines]
     if len(lists) != count:
         remedy = f"translate each line that `semdecode speech hypotheses --k {k}` prints"
-        raise UserError(
-            f"has translations of {len(lists):,} hypotheses, but there are {count:,}; {remedy}", translations
-        )
+        message = f"has translations of {len(lists):,} hypotheses, but there are {count:,}; {remedy}"
+        raise UserError(message, translations)
     remaining = iter(lists)
     return [
         Candidates(utterance, list(hypothesis_lines([utterance])), list(islice(remaining, len(utterance.hypotheses))))

@@ -62,13 +62,11 @@ def train_speech(
             describer = _describer(workshop, given, decoder.pipeline, options)
             decoder = replace(decoder, front_end=_front_end(workshop, options))
             settings = {name: value for name, value in asdict(options).items() if name not in ("threads", "parser")}
+            parts = {step: part.name for step, part in workshop.parts.items()}
             inputs = {
                 "format": FORMAT,
                 "speech": speech.digest(),
-                "system": {
-                    **asdict(given.manifest),
-                    "parts": {step: part.name for step, part in workshop.parts.items()},
-                },
+                "system": {**asdict(given.manifest), "parts": parts},
                 "moses": moses and Path(moses).name,
             }
             part = workshop.step(RANKER_STEP, inputs | settings, partial(_learn, speech, decoder, describer, options))

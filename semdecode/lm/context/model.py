@@ -77,6 +77,5 @@ def load_context_lm(path: Path | str) -> ContextLm:
     """Map the folder that `train_context_lm` wrote."""
     names = {part: [f"{part}.{name}" for name in kind._fields] for part, kind in _PARTS.items()}
     columns, arrays = read_model(Path(path), [name for group in names.values() for name in group])
-    return ContextLm(
-        columns, **{part: kind._make(arrays[name] for name in names[part]) for part, kind in _PARTS.items()}
-    )
+    parts = {part: kind._make(arrays[name] for name in names[part]) for part, kind in _PARTS.items()}
+    return ContextLm(columns, **parts)

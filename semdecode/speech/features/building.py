@@ -67,9 +67,8 @@ def _translation_counts(text: Bitext, room: sorting.Resources) -> NDArray[np.int
     tables = count_word_tables(text, room)
     linked = (tables.words != NULL).all(axis=1)
     sources, probabilities = tables.words[linked, 0], tables.probabilities[linked, 1]
-    columns = [
-        np.bincount(sources[probabilities > least], minlength=len(text.source.vocabulary)) for least in THRESHOLDS
-    ]
+    size = len(text.source.vocabulary)
+    columns = [np.bincount(sources[probabilities > least], minlength=size) for least in THRESHOLDS]
     return np.column_stack(columns).astype(np.int32)
 
 

@@ -27,9 +27,8 @@ def write_table(
     is_csv = ".csv" in path.name.lower()
     with atomic_file(path) as file:
         stream = codecs.getwriter("utf-8-sig" if is_csv else "utf-8")(file)
-        writer = csv.writer(
-            stream, delimiter="," if is_csv else "\t", quoting=csv.QUOTE_NONNUMERIC, lineterminator="\n"
-        )
+        delimiter = "," if is_csv else "\t"
+        writer = csv.writer(stream, delimiter=delimiter, quoting=csv.QUOTE_NONNUMERIC, lineterminator="\n")
         writer.writerow(["utterance", "rank", "hypothesis", "translation", *names])
         for name, hypotheses, translations, rows in lists:
             for rank, (heard, translation, row) in enumerate(zip(hypotheses, translations, rows, strict=True), 1):

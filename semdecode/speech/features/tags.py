@@ -57,9 +57,8 @@ def induce_classes(corpus: Corpus) -> NDArray[np.int32]:
     ranks = by_count.argsort()
     contexts = np.zeros((len(placed) + 1, 2, _CONTEXT_WORDS + 1))  # the last of each is for all the other words
     for side, (word, neighbour) in enumerate((words, words[::-1])):
-        np.add.at(
-            contexts, (np.minimum(ranks[word], len(placed)), side, np.minimum(ranks[neighbour], _CONTEXT_WORDS)), 1
-        )
+        rows, columns = np.minimum(ranks[word], len(placed)), np.minimum(ranks[neighbour], _CONTEXT_WORDS)
+        np.add.at(contexts, (rows, side, columns), 1)
     points = np.sqrt(contexts[:-1] / counts[placed, None, None]).reshape(len(placed), 2 * _CONTEXT_WORDS + 2)
     classes = np.full(len(counts), RARE, np.int32)
     if clusters := min(CLASSES, len(np.unique(points, axis=0))):

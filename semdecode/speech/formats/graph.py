@@ -44,9 +44,8 @@ def graph_utterance(
     if not (arcs := [arc for arc in arcs if arc.start in useful and arc.end in useful]):
         raise UserError("no path leads from the start of this lattice to its end; is it cut short?")
     numbers = {node: number for number, node in enumerate(_topological_order(arcs))}
-    starts, ends, words, scores, acoustic, lm, confidences, _ = zip(
-        *sorted(arcs, key=lambda arc: numbers[arc.end]), strict=True
-    )
+    by_end = sorted(arcs, key=lambda arc: numbers[arc.end])
+    starts, ends, words, scores, acoustic, lm, confidences, _ = zip(*by_end, strict=True)
     lattice = Lattice(
         np.array([numbers[node] for node in starts], np.int64),
         np.array([numbers[node] for node in ends], np.int64),

@@ -20,9 +20,8 @@ def read_pocketsphinx(path: Path, options: Options) -> Iterator[Utterance]:
     for line, (*labels, score) in rows(path):
         with located(path, line):
             if not score.removeprefix("-").isdecimal():
-                raise UserError(
-                    "expected words, then a whole-number score; for Kaldi's lists give --format kaldi-nbest"
-                )
+                remedy = "for Kaldi's lists give --format kaldi-nbest"
+                raise UserError(f"expected words, then a whole-number score; {remedy}")
             labels = [label for label in labels if label != "(null)"]  # how C prints an empty hypothesis
             hypotheses.append(Hypothesis(spoken_words(labels), scale * number(score, "the score")))
     yield listed_utterance(utterance_name(path), hypotheses, options.k)

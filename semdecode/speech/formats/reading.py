@@ -57,6 +57,5 @@ def read_asr(
     for name in set(formats):
         if unused := given - _READERS[name][1]:
             raise UserError(f"--{min(unused).replace('_', '-')} does not apply to the {name} format; leave it out")
-    return (
-        utterance for file, name in zip(files, formats, strict=True) for utterance in _READERS[name][0](file, options)
-    )
+    readers = [_READERS[name][0] for name in formats]
+    return (utterance for read, file in zip(readers, files, strict=True) for utterance in read(file, options))

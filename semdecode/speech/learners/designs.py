@@ -51,9 +51,8 @@ class Pairs:
     def __init__(self, points: Floats, labels: Sequence[Floats], settings: Settings) -> None:
         sizes = np.array([len(each) for each in labels])
         self._landmarks = points[_unequal_pairs(labels, settings).T]
-        (first, crossed), (_, second) = (
-            similarities(part, self._landmarks, settings.gamma) for part in self._landmarks
-        )
+        first, crossed = similarities(self._landmarks[0], self._landmarks, settings.gamma)
+        _, second = similarities(self._landmarks[1], self._landmarks, settings.gamma)
         self.gram = 2 * (first * second - crossed * crossed.T)
         distinct, counts = np.unique(sizes, return_counts=True)
         parts = np.split(_factors(points, self._landmarks, settings), (distinct * counts).cumsum()[:-1], axis=1)

@@ -18,9 +18,8 @@ def fit(lists: Sequence[Floats], labels: Sequence[Floats], settings: Settings, n
     if not lists or any(not 0 < len(rows) == len(each) for rows, each in zip(lists, labels, strict=True)):
         raise ValueError("expected at least one list, none empty, and a label for each row")
     space = fit_space(lists, labels, settings.dimensions)
-    usable = sorted(
-        (at for at, each in enumerate(labels) if len(each) >= settings.arity), key=lambda at: len(labels[at])
-    )
+    sizes = list(map(len, labels))
+    usable = sorted((at for at, size in enumerate(sizes) if size >= settings.arity), key=sizes.__getitem__)
     labels = [np.asarray(labels[at], np.float64) for at in usable]
     if space.projection.size and can_teach(labels, settings):
         points = space.points(np.vstack([lists[at] for at in usable]))

@@ -51,9 +51,8 @@ def read(markup: str, path: Path) -> list[Text]:
             text = texts.setdefault((role, name), Text(path, role, name, language))
             text.add(document.get("docid"), tag.attributes.get("id"), tag.content, tag.line)
     if in_set:
-        raise UserError(
-            f"this <{in_set.name}> is never closed; add its end tag, or copy the file again", path, in_set.line
-        )
+        message = f"this <{in_set.name}> is never closed; add its end tag, or copy the file again"
+        raise UserError(message, path, in_set.line)
     return list(texts.values())
 
 
