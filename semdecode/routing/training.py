@@ -1,6 +1,6 @@
 """Training a router on sentences that every path has translated, and that none has in its tables."""
 
-from collections.abc import Container, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -40,7 +40,7 @@ def train_router(
     *,
     corpus: Corpus,
     language: str | None,
-    known_words: Mapping[str, Container[str]],
+    known_words: Mapping[str, Iterable[str]],
     lines: Sequence[str],
     statistics: Mapping[str, NDArray[Any]],
     parses: Sequence[Parse] | None = None,
@@ -52,10 +52,9 @@ def train_router(
     """Write a router into `folder`, and return the facts of its training.
 
     `corpus` and `lines` are prepared source text. `statistics` has each path's BLEU counts for `lines`, the better
-    fixed path first. A path's `known_words` are stored whole if they can be listed, or else as far as `corpus` has
-    them. The form "paper" takes the path with the higher predicted BLEU. The form "best" takes the method that gains
-    most in cross-validation, and keeps to the first path unless that gain is significant. BLEU in the facts is
-    cross-validated.
+    fixed path first. The form "paper" takes the path with the higher predicted BLEU. The form "best" takes the method
+    that gains most in cross-validation, and keeps to the first path unless that gain is significant. BLEU in the facts
+    is cross-validated.
     """
     if form not in ("best", "paper"):
         raise ValueError(f"expected the form best or paper, not {form!r}")
@@ -78,12 +77,9 @@ def train_router(
     return {"form": form, "kind": features.kind, "multiwords": len(lexicon.multiwords)} | _facts(outcome, statistics)
 
 
-def _lexicon(corpus: Corpus, word_lists: WordLists, known_words: Mapping[str, Container[str]]) -> Lexicon:
+def _lexicon(corpus: Corpus, word_lists: WordLists, known_words: Mapping[str, Iterable[str]]) -> Lexicon:
     counts = dict(zip(corpus.vocabulary, np.bincount(corpus.words).tolist(), strict=False))
-    known = {
-        path: sorted(words if isinstance(words, Iterable) else filter(words.__contains__, counts))
-        for path, words in known_words.items()
-    }
+    known = {path: sorted(words) for path, words in known_words.items()}
     return Lexicon(word_lists, find_multiwords(corpus), counts, known)
 
 

@@ -104,13 +104,9 @@ def test_threads_change_no_byte(trained, tmp_path):
 
 
 def test_known_words_and_word_lists_are_stored(tmp_path):
-    class OnlyAsked:
-        def __contains__(self, word):
-            return word == "w1"
-
     lists = tmp_path / "lists.toml"
     lists.write_text('conjunctions = ["ja"]')
-    known = {"phrase": OnlyAsked(), "chart": {"w1", "w2", "ja"}}
+    known = {"phrase": {"w1"}, "chart": {"w1", "w2", "ja"}}
     train(tmp_path, *translated(3, chart_knows_brackets), known_words=known, word_lists=lists)
     lists.unlink()
     (found,) = route(tmp_path, ["w1 ja w2 w3"])
