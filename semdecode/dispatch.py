@@ -14,7 +14,7 @@ from semdecode.decoder.engine import open_engine
 from semdecode.decoder.rescoring import Scorer
 from semdecode.decoder.worker import STORE_BYTES, IdleWorkers
 from semdecode.folder.choice import Choice
-from semdecode.folder.manifest import GENRES, ROUTER, SearchPath
+from semdecode.folder.manifest import GENRES, PATHS, ROUTER, SearchPath
 from semdecode.folder.scorers import load_scorers, rescored
 from semdecode.genres.topics import Genre, Topics, load_topics
 from semdecode.text.pipeline import split_tokens
@@ -84,6 +84,18 @@ class Dispatcher:
                 part = self.choice.rescoring(path, genre)
                 self._engines[path, genre] = rescored(engine, self._scorers, part) if part else engine
             return self._engines[path, genre]
+
+    def load_all(self) -> None:
+        """Load now all that a line may need, so that it fails early or outlasts a later `tune` of the folder."""
+        choice = self.choice
+        self.require_parser()
+        self.genre_of([])
+        if choice.routes:
+            self.analyse("")
+        for path in PATHS if choice.routes else [choice.path]:
+            genres = range(choice.system.genre_count) if choice.system and path in choice.genre_paths else ()
+            for genre in [choice.genre, *(genres if choice.moses is None else ())]:
+                self.engine(path, genre)
 
     def use(self, engine: Engine) -> None:
         """Take this engine for the one model of the choice."""

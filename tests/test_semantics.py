@@ -74,7 +74,7 @@ def test_a_line_depends_on_neither_neighbours_nor_threads(semantic_system):
 
 def test_a_document_gives_its_lines_one_genre(semantic_system, tmp_path):
     lines, docs = ["banco hoy.", "dinero deuda.", "banco hoy.", "flor rama."], ["a", "a", "b", "b"]
-    (tmp_path / "docs").write_text("\r\n".join(docs))
+    (tmp_path / "docs").write_text("\r\n".join([*docs, " ", ""]))
     done = command(
         "translate", semantic_system, "--docs", tmp_path / "docs", "--explain", tmp_path / "why", lines=lines
     )
@@ -83,7 +83,7 @@ def test_a_document_gives_its_lines_one_genre(semantic_system, tmp_path):
     assert rows[0]["genre"] == rows[1]["genre"] == np.argmax(rows[0]["topics"]) != rows[2]["genre"]
     assert set(rows[0]["predicted"]) == {"phrase", "chart"} and rows[0]["source_features"]["length"] == 3
     short = command("translate", semantic_system, "--docs", tmp_path / "docs", lines=lines[1:])
-    assert (short.stdout, short.returncode) == ("", 1) and "4 document ids for 3 lines" in short.stderr
+    assert (short.stdout, short.returncode) == ("", 1) and "5 document ids for 3 lines" in short.stderr
     with pytest.raises(semdecode.UserError, match="fewer document ids"):
         list(semdecode.load(semantic_system).translate_many(lines, docs=docs[1:]))
 

@@ -9,12 +9,13 @@ import argparse
 import json
 from pathlib import Path
 
+from moses_wrappers.config import available_cores
 from moses_wrappers.errors import UserError
 from semdecode.storage.sizes import parse_size
 
 _OPTIONS: dict[str, dict[str, object]] = {
     "ngram": {"order": 5, "memory": "2G"},
-    "context": {"recipe": "best", "seed": 1, "threads": 1},
+    "context": {"recipe": "best", "seed": 1, "threads": available_cores()},
 }
 
 
@@ -37,7 +38,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     context = train.add_argument_group("with --kind context")
     context.add_argument("--recipe", choices=["best", "paper"], help="the form of the model (default: best)")
     context.add_argument("--seed", type=int, metavar="N", help="the same seed gives the same model (default: 1)")
-    context.add_argument("--threads", type=int, metavar="N", help="they change no result (default: 1)")
+    context.add_argument("--threads", type=int, metavar="N", help="they change no result (default: all cores)")
 
     measure = actions.add_parser("perplexity", help="print a text's perplexity, with unknown words left out")
     measure.set_defaults(action=_measure)

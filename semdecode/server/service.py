@@ -26,6 +26,7 @@ class Service:
     """
 
     def __init__(self, system: System, reading: InputOptions, output: OutputOptions) -> None:
+        system.dispatcher.load_all()
         self._system = system
         self._models = MosesModels(system.dispatcher, reading, output)
         self._pipeline = system.pipeline
@@ -88,14 +89,11 @@ def system_service(
 ) -> Service:
     """The service of `semdecode serve`. The arguments are those of `load`; `threads` are for a real Moses."""
     system = load(config, moses=moses, threads=threads if moses else 1, **choices)  # a server's thread takes a request
-    system.dispatcher.require_parser()
     return Service(system, read_input_options(system.dispatcher.settings), OutputOptions())
 
 
 def drop_in_service(dispatcher: Dispatcher) -> Service:
     """The service of Moses's --server flag."""
-    dispatcher.engine(dispatcher.choice.path, dispatcher.choice.genre)  # so that a bad model shows at once
-    dispatcher.require_parser()
     settings = dispatcher.settings
     return Service(System(dispatcher, None, 1), read_input_options(settings), read_output_options(settings))
 

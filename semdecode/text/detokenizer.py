@@ -76,9 +76,14 @@ def _stand_in(token: str) -> str:
     """Of a word, the rules see only whether it starts with a letter and whether it ends in s."""
     if token == "@-@":
         return "@"
-    if token[0].isalnum() and token[-1].isalnum() and max(token[0], token[-1]) < _FIRST_CJK:
+    if token[0].isalnum() and token[-1].isalnum() and _takes_spaces(token[0]) and _takes_spaces(token[-1]):
         return ("x" if token[0].isalpha() else "0") + ("s" if token[-1] == "s" else "x")
     return token
+
+
+def _takes_spaces(letter: str) -> bool:
+    """Korean does, though Moses joins it like Chinese."""
+    return letter < _FIRST_CJK or "\uac00" <= letter <= "\ud7a3"
 
 
 def _spaces_before(tokens: list[str], text: str) -> list[bool]:

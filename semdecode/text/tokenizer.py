@@ -2,10 +2,11 @@
 
 Those rules look beyond a chunk only after a full stop, and then only at the kind of the next character. As in Moses's
 Perl script, and unlike sacremoses, a line's last full stop is always a token and words stay whole in every script.
-Unlike both, a line's ends count as spaces, and the marker DOTMULTI is ordinary text.
+Unlike both, a line's ends count as spaces, an emoji stays whole, and the marker DOTMULTI is ordinary text.
 """
 
 import functools
+import re
 import unicodedata
 from itertools import accumulate, pairwise
 from typing import Any
@@ -14,6 +15,7 @@ from semdecode.text.memo import Memo
 
 _NEUTRAL_WORD = "X"
 _JOINERS = "\u200c\u200d"
+_INSIDE_EMOJI = re.compile(r"(?<=.)[\u200d\ufe0f\U0001f3fb-\U0001f3ff]|(?<=\u200d)[\u2600-\U0001faff]")
 _LOWER_CASE_LETTER, _CASELESS_LETTER = "\u0292", "\u05d0"  # known to sacremoses, and in no abbreviation
 
 
@@ -42,7 +44,8 @@ class Tokenizer:
         chunk, _, next_word = chunk_and_next_word.partition(" ")
         copy = "".join(map(self._stand_ins.__getitem__, chunk)).replace("MULTI", "MULT" + _CASELESS_LETTER)
         pieces = self._moses.tokenize(f"{_NEUTRAL_WORD} {copy} {next_word or _NEUTRAL_WORD}", escape=False)[1:-1]
-        return tuple(chunk[start:stop] for start, stop in pairwise(accumulate(map(len, pieces), initial=0)))
+        cuts = (at for at in accumulate(map(len, pieces), initial=0) if not _INSIDE_EMOJI.match(chunk, at))
+        return tuple(chunk[start:stop] for start, stop in pairwise(cuts))
 
     def _stand_in(self, character: str) -> str:
         in_words = unicodedata.category(character)[0] in "LM" or character in _JOINERS

@@ -1,3 +1,4 @@
+import shutil
 import xmlrpc.client
 
 import pytest
@@ -83,6 +84,15 @@ def test_each_request_gets_its_genre_and_is_rescored(semantic_system, start):
             for more in {}, {"word-align": "true"}, {"cube-pruning-pop-limit": 300}:
                 reply = client.call({"text": line, "nbest": 2, "add-score-breakdown": True, **more})
                 assert reply["text"].startswith(first) and "ContextLM0=" in reply["nbest"][0]["fvals"]
+
+
+def test_a_server_outlasts_its_folder(semantic_system, tmp_path):
+    with on_thread(system_service(shutil.copytree(semantic_system, tmp_path / "own"), path="route")) as client:
+        shutil.rmtree(tmp_path / "own")
+        assert [client.call({"text": f"banco hoy {word}"})["text"][:4] for word in ("deuda", "flor")] == [
+            "bank",
+            "benc",
+        ]
 
 
 def test_a_bare_ini_takes_and_gives_tokens():

@@ -11,7 +11,7 @@ from semdecode.text.lines import read_lines
 from semdecode.text.spacing import load_spacing
 from semdecode.text.tokenizer import Tokenizer
 
-TOKENS = [*"\"'`.,?:%()[$¿-/&中文한", "''", "...", "'s", "l'", "a", "dogs", "Él", "5", "90s", "Dr.", "&amp;"]
+TOKENS = [*"\"'`.,?:%()[$¿-/&中文文", "''", "...", "'s", "l'", "a", "dogs", "Él", "5", "90s", "Dr.", "&amp;"]
 CURLY = set("“”‘’«»")
 
 ours = functools.cache(Detokenizer)

@@ -53,3 +53,9 @@ def test_damaged_settings_are_refused(tmp_path, settings):
     (tmp_path / "text.toml").write_text(settings)
     with pytest.raises(UserError, match="is damaged"):
         load_pipeline(tmp_path)
+
+
+@pytest.mark.parametrize("text", ["안녕 친구", "a 👨\u200d🔬 b", "a ❤\ufe0f, 👍🏽."])
+def test_korean_words_and_emoji_come_through_as_they_are(text):
+    pipeline = raw_text("es", "en")
+    assert pipeline.restore(pipeline.prepare(text), text) == text

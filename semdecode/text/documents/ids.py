@@ -14,6 +14,8 @@ from semdecode.text.lines import Source, name_of, read_lines
 def read_ids(file: Source, lines: int | None = None) -> list[str]:
     """A line with no id is a document of its own. `lines` is the length of the text, if it is to be checked."""
     ids = [normalise(line).strip() or f" {number}" for number, line in enumerate(read_lines(file), 1)]
+    if lines is not None and all(name[0] == " " for name in ids[lines:]):  # blank lines at the end
+        del ids[lines:]
     if lines not in (None, len(ids)):
         raise UserError(f"has {len(ids):,} document ids for {lines:,} lines; give one for each", name_of(file))
     return ids
