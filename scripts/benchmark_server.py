@@ -4,6 +4,7 @@ python scripts/benchmark_server.py es-en newstest2013.es --requests 10000 --clie
 
 Each client keeps one connection on loopback, and sends its next request when it has the last reply. Every reply must
 equal the batch's line. The time to start and to load the system is measured apart and taken off both sides.
+Other options, such as --genre none, go to both commands.
 """
 
 import argparse
@@ -122,8 +123,8 @@ def main() -> int:
     parser.add_argument("--clients", type=int, default=16)
     parser.add_argument("--threads", default=str(available_cores()))
     parser.add_argument("--json", action="store_true", help="send JSON instead of XML-RPC")
-    given = parser.parse_args()
-    options, count = [given.system, "--threads", given.threads], given.requests
+    given, choices = parser.parse_known_args()
+    options, count = [given.system, "--threads", given.threads, *choices], given.requests
     lines = list(islice(cycle(read_lines(given.text)), count + 1))
 
     batch(options, lines[:1])  # compiles, if that is needed

@@ -33,7 +33,8 @@ class LinearBleu:
         """Of each row, given the probability that each n-gram matches."""
         orders = evidence.ngrams.orders
         values = np.array(self.matches)[orders] * probabilities - np.array(self.totals)[orders]
-        return np.asarray(evidence.held @ values + self.word * np.diff(pool.rows.offsets))
+        gains = np.asarray(evidence.held @ values + self.word * np.diff(pool.rows.offsets))
+        return gains.round(9)  # rows with the same n-grams must tie, in whatever order those were added
 
     @classmethod
     def at(cls, counts: Vector) -> "LinearBleu":
