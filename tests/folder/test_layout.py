@@ -1,5 +1,6 @@
 import re
 import shutil
+import subprocess
 from pathlib import Path
 
 import pytest
@@ -7,6 +8,8 @@ import pytest
 import semdecode
 from semdecode.folder.description import describe
 from semdecode.folder.export import export_system
+from semdecode.speech.formats import Hypothesis, Utterance
+from semdecode.speech.translator import load_speech
 from tests.toy_corpus import UNSEEN
 
 FORMAT_1 = Path(__file__).with_name("format-1")
@@ -19,6 +22,20 @@ def test_a_system_of_format_1_opens(path, tmp_path):
     assert all(part["intact"] for part in describe(FORMAT_1)["parts"].values())
     exported = semdecode.load(export_system(FORMAT_1, tmp_path / "model", path))
     assert exported.translate("el gato come pan .").text == "the cat eats bread ."
+
+
+def test_genres_a_router_a_context_lm_and_rerankers_of_format_1_open(tmp_path):
+    """Likewise for this archive: two systems that differ in their speech reranker."""
+    subprocess.run(["tar", "-xf", FORMAT_1.with_name("format-1-all-parts.tar.xz")], cwd=tmp_path, check=True)
+    for path, score in ("route", 0.1597), ("chart", 0.3688):
+        system = semdecode.load(tmp_path / "best", path=path, genre="infer", context_lm=True)
+        found = system.translate("banco hoy flor rama.")
+        assert (found.text, found.genre) == ("bench today flower branch.", 1)
+        assert (found.score, found.features["ContextLM0"][0]) == pytest.approx((score, -14.0212), abs=1e-3)
+    heard = Hypothesis(("xyz", "flor", "rama"), 0.0), Hypothesis(("banco", "hoy", "flor", "rama"), -1.0)
+    for learner, text in ("best", "Xyz flower branch."), ("pairwise", "Banco today flower branch."):
+        assert all(part["intact"] for part in describe(tmp_path / learner)["parts"].values())
+        assert [each.text for each in load_speech(tmp_path / learner).translate_many([Utterance("u", heard)])] == [text]
 
 
 def test_a_moved_or_linked_system_works_from_anywhere(own_system, tmp_path, monkeypatch):
