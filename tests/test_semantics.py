@@ -263,6 +263,14 @@ def test_a_system_keeps_its_parser(toy_texts, tmp_path, parser_folder):  # noqa:
     assert "depth" in semdecode.load(tmp_path / "out", path="route").translate("El gato come pan.").source_features
 
 
+def test_without_gensim_only_the_default_trains(toy_texts, tmp_path, monkeypatch, capsys, caplog):
+    monkeypatch.setitem(sys.modules, "gensim", None)
+    assert train(toy_texts, tmp_path / "out", "--genres", 2) == 1
+    assert "pip install gensim" in capsys.readouterr().err
+    assert train(toy_texts, tmp_path / "out", "--paths", "phrase") == 0
+    assert "training without genres" in caplog.text
+
+
 def test_gensim_is_for_training_only(semantic_system):
     code = "import sys; sys.modules['gensim'] = sys.modules['sklearn'] = None; import semdecode\n"
     code += f"print(semdecode.load({str(semantic_system)!r}, **{ALL_ON}).translate({SOURCES[0]!r}).text)"
