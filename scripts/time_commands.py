@@ -25,6 +25,7 @@ from measuring import OURS, Arguments, as_bytes, cpu_seconds, print_head, print_
 from semdecode.text.lines import read_lines
 
 PAIRS, SENTENCES = 2000, 200  # the usual amounts; ten times as many pairs train the system that the other rows use
+FEWEST_LESSONS = 5  # one lattice trains no reranker
 BASELINE = ["--paths", "phrase", "--genres", "none", "--no-context-lm"]
 ONE_THREAD = ["--threads", 1]
 PYTHON = "import semdecode, sys; system = semdecode.load(sys.argv[1], threads=1)\n"
@@ -124,6 +125,7 @@ class Commands:
     def spoken(self, action: str, count: int) -> float:
         if not (system := self.out / f"spanish-{10 * PAIRS}").exists():
             self.train("spanish", 10 * PAIRS, BASELINE, "es en")
+        count = max(count, FEWEST_LESSONS) if action == "train" else count
         flags: list[object] = ["--asr", self.part(self.speech / "fisher_dev2.plf.gz", count), *ONE_THREAD]
         if action == "train":
             flags += ["--reference", self.part(self.speech / "fisher_dev2.en.0", count)]
