@@ -1,6 +1,6 @@
 """Fuzz one target with atheris, as in
 
-  python -m tests.fuzz arpa /tmp/fuzzing -max_total_time=600
+  python -m tests.fuzz arpa FOLDER -max_total_time=600
 
 The folder keeps the corpus, the findings, and the kernels compiled with bounds checks. Other flags go to libFuzzer.
 """
