@@ -88,6 +88,13 @@ def test_a_document_gives_its_lines_one_genre(semantic_system, tmp_path):
         list(semdecode.load(semantic_system).translate_many(lines, docs=docs[1:]))
 
 
+def test_training_ids_may_end_in_blank_lines(toy_texts, tmp_path):
+    count = len((toy_texts / "train.es").read_text("utf-8").splitlines())
+    (tmp_path / "docs").write_text("".join(f"{number // 5}\n" for number in range(count)) + "\n\n")
+    assert train(toy_texts, tmp_path / "out", "--paths", "phrase", "--genres", 2, "--docs", tmp_path / "docs") == 0
+    assert sum(genre["sentences"] for genre in describe(tmp_path / "out")["genres"]) == count
+
+
 def test_rescored_lists_are_sorted_by_weights_times_features(semantic_system):
     system = semdecode.load(semantic_system, path="phrase", genre=0, context_lm=True)
     ones = [1.0] * len(system.weights["ContextLM0"])

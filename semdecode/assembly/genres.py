@@ -60,7 +60,7 @@ def find_genres(
 
     def build(folder: Path) -> Facts:
         kept = load_array(text.folder, "kept")
-        numbers = np.arange(len(kept)) if docs is None else document_numbers(read_ids(docs))
+        numbers = np.arange(len(kept)) if docs is None else document_numbers(read_ids(docs, len(kept)))
         found = clusterings(source, np.unique(numbers[kept], return_inverse=True)[1], count, form == "paper")
         candidates = {len(clustering.topics): clustering for clustering in found}
         perplexities, gains = {}, {}
