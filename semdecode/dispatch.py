@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, cast
 
 from moses_wrappers.engine import Engine
 from moses_wrappers.errors import UserError
-from moses_wrappers.settings import Settings, read_settings
+from moses_wrappers.settings import Settings
 from semdecode.decoder.engine import open_engine
 from semdecode.decoder.rescoring import Scorer
 from semdecode.decoder.worker import STORE_BYTES, IdleWorkers
@@ -107,10 +107,7 @@ class Dispatcher:
 
     @cached_property
     def settings(self) -> Settings:
-        """The flags with the ini of the default model. All models of a system read and print alike."""
-        choice = self.choice
-        ini = choice.system.ini(choice.path, choice.genre) if choice.system else choice.config.absolute()
-        return read_settings(["-f", str(ini), *self._flags])
+        return self.choice.settings(self._flags)
 
     @cached_property
     def takes_parses(self) -> bool:

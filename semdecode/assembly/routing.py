@@ -129,7 +129,7 @@ def parses_of_dev(router: Part, dev: DevSet, system: Path) -> Parses | None:
 
 
 def measure_router(verdict: Verdict, parses: Parses | None) -> None:
-    """Against the better fixed path on dev. Without `parses`, the cross-validation of its training has to do."""
+    """Against the default path on dev. Without `parses`, the cross-validation of its training has to do."""
     part = verdict.fitter.workshop.parts[ROUTER]
     comparison = part.facts["comparison"]
     if parses is not None:

@@ -115,8 +115,7 @@ def _translate(config: Config) -> int:
 
 
 def _translate_with_system(choice: Choice, arguments: Sequence[str], parser: str | None) -> int:
-    assert choice.system
-    settings = read_settings(["-f", str(choice.system.ini(choice.path, choice.genre)), *arguments])
+    settings = choice.settings(arguments)
     if server := server_options(settings):
         _serve(choice, arguments, parser, server)
         return 0

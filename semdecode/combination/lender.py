@@ -32,9 +32,12 @@ class Lender:
     pipeline: Pipeline = field(default_factory=TokenizedText)
     lm: Path | None = None
     dispatcher: Dispatcher | None = None
-    routes: bool = False
     genre_lms: Mapping[int, Path] = field(default_factory=dict)
     context_lm: ContextLm | None = None
+
+    @property
+    def routes(self) -> bool:
+        return bool(self.dispatcher and self.dispatcher.choice.routes)
 
     def forecasts(self, outputs: Outputs) -> list[Forecast]:
         if self.dispatcher is None or outputs.source is None:
@@ -75,7 +78,6 @@ def borrow(system: Path | None, names: Sequence[str], augmented: bool) -> Lender
     return replace(
         plain,
         dispatcher=Dispatcher(choose(system, "route" if routes else path, "none"), (), 1),
-        routes=routes,
         genre_lms={genre: _last_lm(folder.ini(path, genre)) for genre in range(folder.genre_count)},
         context_lm=load_context_lm(file) if (file := folder.context_lm()) else None,
     )

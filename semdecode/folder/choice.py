@@ -47,6 +47,11 @@ class Choice:
 
         return staged_for_moses(self.system.ini(path, genre), available_cores())
 
+    def settings(self, flags: Sequence[str]) -> Settings:
+        """Moses's flags with the ini of the default model. All models of a system read and print alike."""
+        ini = self.system.ini(self.path, self.genre) if self.system else self.config.absolute()
+        return read_settings(["-f", str(ini), *flags])
+
     def rescoring(self, path: SearchPath, genre: int | None) -> Part | None:
         step = rescoring_step(path, genre is not None)
         if self.system and (step in self.system.manifest.defaults if self.context_lm is None else self.context_lm):
