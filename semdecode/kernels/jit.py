@@ -6,7 +6,6 @@ function is compiled for kernels to call; Python runs it as it is written.
 
 import functools
 import hashlib
-import logging
 import re
 import sys
 from collections.abc import Callable
@@ -15,6 +14,8 @@ from typing import Any, TypeVar, cast
 
 import numba
 from numba.core.registry import CPUDispatcher
+
+from semdecode.kernels.machine_code import machine_code_cache
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -25,11 +26,9 @@ _IMPORT = re.compile(rb"^from (semdecode\.[\w.]+) import", re.MULTILINE)
 def kernel(function: F) -> F:
     # Numba notices edits to a kernel's own file only, but names the compiled files after the function.
     function.__qualname__ += "_" + _source_digest(function.__module__)
-    try:
-        return cast(F, numba.njit(function, nogil=True, cache=True, **_OPTIONS))
-    except RuntimeError:
-        _warn_of_slow_start()
-        return cast(F, numba.njit(function, nogil=True, **_OPTIONS))
+    dispatcher = numba.njit(function, nogil=True, **_OPTIONS)
+    dispatcher._cache = machine_code_cache(function)
+    return cast(F, dispatcher)
 
 
 def routine(function: F) -> F:
@@ -66,10 +65,3 @@ def _source_digest(module: str) -> str:
     for name in modules:
         modules += {found.decode() for found in _IMPORT.findall(_source(name))}.difference(modules)
     return hashlib.sha256(b"".join(map(_source, sorted(modules)))).hexdigest()[:12]
-
-
-@functools.cache
-def _warn_of_slow_start() -> None:
-    logging.getLogger(__name__).warning(
-        "compiled code cannot be saved, so every start is slow; set NUMBA_CACHE_DIR to a folder that you can write to"
-    )

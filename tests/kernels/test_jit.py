@@ -43,6 +43,28 @@ def test_compiled_code_is_kept_until_a_callee_in_another_file_changes(kernels):
     assert run(kernels).stdout == "22 0\n"
 
 
+def test_loading_compiled_code_leaves_the_compilers_libraries_unloaded(kernels):
+    (kernels / "caller.py").write_text(CALLER + "import sys\nprint('numba.np.linalg' in sys.modules)\n")
+    assert [run(kernels).stdout for _ in range(2)] == ["1 0\nTrue\n", "1 1\nFalse\n"]
+
+
+@pytest.mark.parametrize("suffix", ["nbi", "nbc"])
+def test_a_damaged_file_of_compiled_code_is_replaced(kernels, suffix):
+    run(kernels)
+    [file] = (kernels / "__pycache__").glob(f"*.{suffix}")
+    file.write_bytes(file.read_bytes()[:100])
+    assert [(result.stdout, result.stderr) for result in (run(kernels), run(kernels))] == [("1 0\n", ""), ("1 1\n", "")]
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="there is no limit on the size of files")
+def test_a_full_disk_costs_only_the_saving(kernels):
+    limit = "import resource\nresource.setrlimit(resource.RLIMIT_FSIZE, (100, 100))\n"
+    (kernels / "caller.py").write_text(limit + CALLER)
+    result = run(kernels, PYTHONDONTWRITEBYTECODE="1")
+    assert result.stdout == "1 0\n"
+    assert result.stderr.count("NUMBA_CACHE_DIR") == 1
+
+
 @pytest.mark.skipif(sys.platform == "win32", reason="the home folder is found another way")
 def test_with_nowhere_to_write_it_runs_and_warns_once(kernels):
     blocked = kernels / "__pycache__"
