@@ -31,6 +31,8 @@ def _emit_multiply_high(builder: Any, a: Any, b: Any) -> Any:
 
 
 def _emit_prefetch(builder: Any, pointer: Any) -> None:
+    if isinstance(pointer.type, ir.IntType):
+        pointer = builder.inttoptr(pointer, cgutils.voidptr_t)
     signature = ir.FunctionType(ir.VoidType(), [pointer.type, *[cgutils.int32_t] * 3])
     function = cgutils.get_or_insert_function(builder.module, signature, "llvm.prefetch.p0")
     builder.call(function, [pointer, *map(cgutils.int32_t, (0, 3, 1))])  # read, keep in all caches, data
@@ -56,5 +58,5 @@ def multiply_high(a: int, b: int) -> int:
 
 @lowered(_emit_prefetch, types.void, None)
 def prefetch(pointer: object) -> None:
-    """Start loading the cache line at a struct or `Ptr`. Any address is safe."""
+    """Start loading the cache line at a struct, a `Ptr` or an integer. Any address is safe."""
     raise NotImplementedError

@@ -24,7 +24,7 @@ class OptionList(Struct):
     count: i32
     future: f32  # the best that the phrase is likely to add to a translation
     options: Ptr[Option]
-    first_words: Ptr[i32]  # per option: its id in the first LM, or NO_LEFT_STATE
+    first_words: Ptr[i32]  # per LM, per option: its id, or NO_LEFT_STATE
     estimates: Ptr[f32]  # per situation, per option: what it is likely to add
     source_key: i64
     best: Tail[f32]  # per situation: the highest estimate
@@ -51,7 +51,7 @@ def new_list(job: Job, arena: Arena, options: Ptr[Option], count: int, source_ke
     listed = new(arena, OptionList, situations)
     listed.count = count
     listed.source_key = source_key
-    listed.first_words = new_array(arena, i32, count)
+    listed.first_words = new_array(arena, i32, model.lm_count * count)
     listed.options = new_array(arena, Option, count)
     listed.estimates = new_array(arena, f32, situations * count)
     listed.future = -math.inf
@@ -59,8 +59,9 @@ def new_list(job: Job, arena: Arena, options: Ptr[Option], count: int, source_ke
         listed.best[situation] = -math.inf
     for at in range(count):
         option = listed.options[at] = options[at]
-        has_left_state = model.lm_count > 0 and option.fragments[0].length > 0
-        listed.first_words[at] = prefixes(option.fragments[0]).key if has_left_state else NO_LEFT_STATE
+        for lm in range(model.lm_count):
+            fragment = option.fragments[lm]
+            listed.first_words[lm * count + at] = prefixes(fragment).key if fragment.length > 0 else NO_LEFT_STATE
         backward = option.reordering + model.forward.count
         for situation in range(situations):
             reordering = backward[situation // _OUTLOOKS] + expected_forward(option, situation % _OUTLOOKS)

@@ -36,9 +36,14 @@ class Hypothesis(Struct):
 
     node: Node
     contexts: Ptr[Context]  # one per LM
-    last_word: i32  # in the first LM's context, or -2, which is in no bigram, if that is empty
-    backoff: f64  # the weighted change to an option's score if no bigram joins it to that context
     next: "Hypothesis"  # in the same group
+
+
+class Ending(Struct):
+    """How a hypothesis ends, for one LM."""
+
+    last_word: i32  # or -2, which is in no bigram, if the context is empty
+    backoff: f64  # the weighted change to an option's score if no bigram joins it to the context
 
 
 class Group(Struct):
@@ -54,6 +59,7 @@ class Group(Struct):
     members: Hypothesis  # a list while the group's stack is filled; afterwards `count` adjacent ones
     best: Ptr[f64]  # per forward class: the best of the members' scores
     behind: Ptr[f32]  # per forward class, per member: its score minus that
+    endings: Ending  # per LM, per member
     next: "Group"  # in the same stack
 
 

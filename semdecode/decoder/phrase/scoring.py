@@ -1,7 +1,7 @@
 """Asking the language models about a batch of (hypothesis, option) pairs.
 
 Nearly all the time goes in waiting for memory. So each pass starts the loads of the next for the whole batch, and many
-pairs are dropped on the evidence of the one bigram that joins them.
+pairs are dropped on the evidence of the bigrams that join them.
 """
 
 from semdecode.decoder.job import LN_10, Job
@@ -31,6 +31,7 @@ from semdecode.lm.probing import extend_left
 from semdecode.lm.state import Context, Fragment, copy_context, history, join, new_context, prefixes
 
 BATCH = 128
+_LONGER_NGRAMS = 1 / 3  # the share of an LM's margin that they are assumed able to add to the evidence of a bigram
 
 
 class Pair(Struct):
@@ -44,8 +45,8 @@ class Pair(Struct):
 class Batch(Struct):
     first: Pair  # with room for BATCH + LANES pairs
     count: i64
-    slack: f64  # what longer n-grams and other LMs are assumed able to add to the evidence of a bigram
     lm_weights: Ptr[f64]  # for log10 scores
+    margins: Ptr[f64]  # each LM's share of the search's margin
     sentence_end: Ptr[Fragment]  # </s> in each LM
 
 
@@ -53,24 +54,27 @@ class Batch(Struct):
 def new_batch(job: Job, margin: float) -> Batch:
     batch = new(job.arena, Batch, 0)
     batch.first = new_structs(job.arena, Pair, BATCH + LANES)
-    batch.count, batch.slack = 0, margin / 3 if job.model.lm_count == 1 else margin
-    batch.lm_weights = new_array(job.arena, f64, job.model.lm_count + 1)
-    batch.lm_weights[0] = 0.0
+    batch.count, total_weight = 0, 0.0
+    batch.lm_weights = new_array(job.arena, f64, job.model.lm_count)
+    batch.margins = new_array(job.arena, f64, job.model.lm_count)
     batch.sentence_end = new_array(job.arena, Fragment, job.model.lm_count)
     for index in range(job.model.lm_count):
         batch.lm_weights[index] = LN_10 * job.settings.weights[job.model.lms[index].first_value]
+        total_weight += abs(batch.lm_weights[index])
         composer = job.composers[index]
         begin(composer)
         append_word(composer, composer.sentence_end)
         batch.sentence_end[index] = finish(composer, job.arena)
+    for index in range(job.model.lm_count):
+        batch.margins[index] = margin * (abs(batch.lm_weights[index]) / total_weight if total_weight else 1)
     return batch
 
 
 @routine
 def score_batch(job: Job, batch: Batch, beam: Beam) -> None:
     """Move the pairs that rank high enough into the beam, and empty the batch."""
-    if job.model.lm_count > 0:
-        _look_at_bigrams(job, batch, beam)
+    for index in range(job.model.lm_count):
+        _look_at_bigrams(job, batch, beam, index)
     reserve(beam, job.arena, batch.count)
     for at in range(batch.count):
         _score_pair(job, batch, batch.first[at], beam)
@@ -83,30 +87,35 @@ def _hypothesis(pair: Pair) -> Hypothesis:
 
 
 @inline
-def _look_at_bigrams(job: Job, batch: Batch, beam: Beam) -> None:
-    lm, weight, pairs = job.composers[0].lm, batch.lm_weights[0], batch.first
-    bigrams = lm.ngrams[1]
+def _look_at_bigrams(job: Job, batch: Batch, beam: Beam, index: int) -> None:
+    """Correct each estimate by one LM's bigram, and drop the pairs that fall short even if later LMs do their best."""
+    lm, weight, pairs = job.composers[index].lm, batch.lm_weights[index], batch.first
+    bigrams, slack = lm.ngrams[1], _LONGER_NGRAMS * batch.margins[index]
     for at in range(batch.count):
         pair = pairs[at]
-        listed = pair.edge.span.options
-        pair.bigram = extend_left(listed.first_words[pair.choice], _hypothesis(pair).last_word)
+        listed, group = pair.edge.span.options, pair.edge.group
+        first_word = listed.first_words[index * listed.count + pair.choice]
+        pair.bigram = extend_left(first_word, group.endings[index * group.count + pair.member].last_word)
         prefetch_key(bigrams, pair.bigram)
         prefetch(listed.options[pair.choice])
-    slack_on_miss = 0.0 if job.model.lm_count == 1 and weight >= 0 else batch.slack
+    later = 0.0
+    for other in range(index + 1, job.model.lm_count):
+        later += batch.margins[other]
     kept = 0
     for at in range(batch.count):
         pair = pairs[at]
-        listed, hypothesis = pair.edge.span.options, _hypothesis(pair)
-        option, first_word = listed.options[pair.choice], listed.first_words[pair.choice]
-        rank, needed = pair.estimate - option.lm_gain, rank_needed(pair.edge, beam.threshold)
+        listed, group = pair.edge.span.options, pair.edge.group
+        option, first_word = listed.options[pair.choice], listed.first_words[index * listed.count + pair.choice]
+        rank, needed = pair.estimate - (index == 0) * option.lm_gain, rank_needed(pair.edge, beam.threshold) - later
         found, bigram = find(bigrams, pair.bigram)
         if found and first_word != NO_LEFT_STATE:
-            rank += weight * (log10_prob(bigram) - log10_rest(lm, unigram(lm, first_word))) + batch.slack
+            rank += weight * (log10_prob(bigram) - log10_rest(lm, unigram(lm, first_word))) + slack
             if rank >= needed and lm.order > 2:
-                _prefetch_trigrams(lm.ngrams[2], bigram, hypothesis.contexts[0], option.fragments[0])
+                _prefetch_trigrams(lm.ngrams[2], bigram, _hypothesis(pair).contexts[index], option.fragments[index])
         elif first_word != NO_LEFT_STATE or option.target.length > 0:
-            rank += hypothesis.backoff + slack_on_miss
+            rank += group.endings[index * group.count + pair.member].backoff + (weight < 0) * slack
         pairs[kept] = pair
+        pairs[kept].estimate = rank
         kept += rank >= needed
     batch.count = kept
 

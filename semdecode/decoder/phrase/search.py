@@ -55,7 +55,7 @@ def search_phrases(job: Job, spans: Spans, limits: Limits) -> Node:
         if covered > 1:
             group = recombine(job, beam, known)
         while group:
-            seal(job, group, sweep.batch.lm_weights[0])
+            seal(job, group, sweep.batch.lm_weights)
             add_edges(job, spans, future, group, ring, mask, limits.width + 2 * limits.margin)
             group = group.next
         edges = ring[covered & mask]

@@ -6,7 +6,7 @@ from semdecode.decoder.forest import Node, new_arc, new_node
 from semdecode.decoder.job import Job
 from semdecode.decoder.phrase.beam import Beam, Candidate
 from semdecode.decoder.phrase.edges import Edge
-from semdecode.decoder.phrase.groups import Group, Hypothesis, describe_step, split_gap
+from semdecode.decoder.phrase.groups import Ending, Group, Hypothesis, describe_step, split_gap
 from semdecode.kernels.arena import new, new_array, new_structs, null, view
 from semdecode.kernels.hashing import extend_key
 from semdecode.kernels.jit import inline, routine
@@ -67,18 +67,19 @@ def recombine(job: Job, beam: Beam, known: KeyMap) -> Group:
 
 
 @routine
-def seal(job: Job, group: Group, lm_weight: float) -> None:
-    """Lay out a complete group's members for the sweep. `lm_weight` is that of the first LM's log10 scores."""
+def seal(job: Job, group: Group, lm_weights: Ptr[f64]) -> None:
+    """Lay out a complete group's members for the sweep. `lm_weights` are for log10 scores."""
     classes, count, listed = job.model.forward.count, group.count, group.members
     group.members = new_structs(job.arena, Hypothesis, count)
+    group.endings = new_structs(job.arena, Ending, job.model.lm_count * count)
     for at in range(count):
         member = group.members[at]
         member.node, member.contexts = listed.node, listed.contexts
         listed = listed.next
-        if job.model.lm_count > 0:
-            context = member.contexts[0]
-            member.last_word = history(context).id if context.length > 0 else -2
-            member.backoff = lm_weight * total_backoff(history(context), 0, context.length)
+        for lm in range(job.model.lm_count):
+            context, ending = member.contexts[lm], group.endings[lm * count + at]
+            ending.last_word = history(context).id if context.length > 0 else -2
+            ending.backoff = lm_weights[lm] * total_backoff(history(context), 0, context.length)
     group.best, group.behind = new_array(job.arena, f64, classes), new_array(job.arena, f32, classes * count)
     for kind in range(classes):
         best = -math.inf

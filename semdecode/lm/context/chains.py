@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from semdecode.kernels.intrinsics import multiply_high
+from semdecode.kernels.intrinsics import multiply_high, prefetch
 from semdecode.kernels.jit import inline
 from semdecode.lm.context.text import BOUNDARY
 
@@ -48,6 +48,11 @@ def earlier_symbol(factors: NDArray[np.int32], words: NDArray[np.int32], at: int
 @inline
 def key_check(key: int) -> int:
     return key & _CHECK_BITS or 1
+
+
+@inline
+def prefetch_slot(slots: NDArray[np.int32], first: int, end: int, key: int) -> None:
+    prefetch(np.int64(slots.ctypes.data) + (first + multiply_high(key, end - first)) * slots.strides[0])
 
 
 @inline

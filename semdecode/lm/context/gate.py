@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from semdecode.kernels.jit import kernel
-from semdecode.lm.context.experts import Opinions
+from semdecode.lm.context.opinions import Opinions
 
 Matrix = NDArray[np.float32]
 
@@ -27,17 +27,24 @@ class Gate(NamedTuple):
 def weigh(gate: Gate, classes: NDArray[np.int32], opinions: Opinions) -> tuple[Matrix, Matrix]:
     """The experts' weights, not yet normalised, and the hidden layer. `classes` gives each word's embedding."""
     latest, earlier = classes[opinions.recent].T
-    hidden = gate.embeddings[0, latest] + gate.embeddings[1, earlier]
-    add_product(opinions.cues.reshape(len(hidden), len(gate.inputs)), gate.inputs, hidden)
-    np.maximum(hidden, 0, out=hidden)
-    logits = np.tile(gate.biases, (len(hidden), 1))
-    add_product(hidden, gate.outputs, logits)
+    embedded = gate.embeddings[0, latest] + gate.embeddings[1, earlier]
+    hidden = np.maximum(product(opinions.cues.reshape(len(embedded), len(gate.inputs)), gate.inputs, embedded), 0)
+    logits = product(hidden, gate.outputs, gate.biases)
     return opinions.priors * np.exp(logits.clip(-_LARGEST_LOGIT, _LARGEST_LOGIT)), hidden
 
 
+def product(left: NDArray[np.generic], right: Matrix, start: Matrix | float = 0.0) -> Matrix:
+    """start + left @ right. Unlike BLAS it starts no threads, and a row's result does not depend on other rows.
+
+    It is worked out transposed, so that the inner loop runs over the many rows and not over the few columns.
+    """
+    total = np.full((len(left), right.shape[1]), start, np.float32, order="F")
+    _add_product(np.ascontiguousarray(right.T), np.ascontiguousarray(left.T, np.float32), total.T)
+    return total
+
+
 @kernel
-def add_product(left: Matrix, right: Matrix, total: Matrix) -> None:
-    """total += left @ right. Unlike BLAS it starts no threads, and a row's result does not depend on other rows."""
+def _add_product(left: Matrix, right: Matrix, total: Matrix) -> None:
     for row in range(len(left)):
         for inner in range(len(right)):
             weight = left[row, inner]

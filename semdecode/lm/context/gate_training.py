@@ -3,8 +3,8 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from semdecode.lm.context.experts import CUES, FIRST_CHAIN, HMM, Opinions
-from semdecode.lm.context.gate import Gate, Matrix, add_product, weigh
+from semdecode.lm.context.gate import Gate, product, weigh
+from semdecode.lm.context.opinions import CUES, FIRST_CHAIN, HMM, Opinions
 
 _EM_STEPS = 30
 _EPOCHS, _BATCH = 10, 256
@@ -55,20 +55,14 @@ def gradient(gate: Gate, classes: NDArray[np.int32], opinions: Opinions) -> Gate
     weights, hidden = weigh(gate, classes, opinions)
     joint = weights * opinions.probabilities
     by_logit = joint / joint.sum(axis=1, keepdims=True) - weights / weights.sum(axis=1, keepdims=True)
-    by_unit = _product(by_logit, gate.outputs.T) * (hidden > 0)
+    by_unit = product(by_logit, gate.outputs.T) * (hidden > 0)
     is_class = classes[opinions.recent].T[:, None] == np.arange(gate.embeddings.shape[1])[:, None]
     return Gate(
-        _product(opinions.cues.reshape(len(hidden), -1).T, by_unit),
-        np.stack([_product(flags, by_unit) for flags in is_class]),
-        _product(hidden.T, by_logit),
+        product(opinions.cues.reshape(len(hidden), -1).T, by_unit),
+        np.stack([product(flags, by_unit) for flags in is_class]),
+        product(hidden.T, by_logit),
         by_logit.sum(axis=0),
     )
-
-
-def _product(left: NDArray[np.generic], right: Matrix) -> Matrix:
-    total = np.zeros((len(left), right.shape[1]), np.float32)
-    add_product(np.ascontiguousarray(left, np.float32), np.ascontiguousarray(right), total)
-    return total
 
 
 def _zero_gate(experts: int, class_count: int, units: int) -> Gate:

@@ -38,7 +38,7 @@ def advance(
     joint: NDArray[np.float32],
     updated: NDArray[np.float32],
 ) -> float:
-    """The probability of a word, given the matrices for it. Its belief is added to `updated`; `joint` is scratch."""
+    """The probability of a word, given the matrices for it. Its belief goes to `updated`; `joint` is scratch."""
     states, width = belief.shape
     total = 0.0
     for state in range(states):
@@ -53,9 +53,10 @@ def advance(
             joint[state, to] *= emissions[emitter, to]
             total += joint[state, to]
     scale = np.float32(1 / total)
-    for state in range(states):
-        for following in range(states):
-            weight = scale * upper[state, following]
-            for to in range(width):
-                updated[following, to] += weight * joint[state, to]
+    for following in range(states):
+        for to in range(width):
+            share = np.float32(0)
+            for state in range(states):
+                share += scale * upper[state, following] * joint[state, to]
+            updated[following, to] = share
     return total

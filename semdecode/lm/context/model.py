@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from semdecode.lm.context.chains import Chains
 from semdecode.lm.context.experts import Experts, Topics, consult
 from semdecode.lm.context.files import read_model, write_model
-from semdecode.lm.context.gate import Gate, add_product, weigh
+from semdecode.lm.context.gate import Gate, product, weigh
 from semdecode.lm.context.hmm import Hmm
 from semdecode.lm.context.text import BOUNDARY, UNKNOWN
 from semdecode.text.corpus import Corpus, corpus_from_lines
@@ -63,9 +63,8 @@ class ContextLm:
         words = np.insert(ids[corpus.words], corpus.offsets, BOUNDARY)
         opinions, rows = consult(Experts(self.hmm, self.topics, self.chains), words)
         weights, _ = weigh(self.gate, self.lexicon.classes, opinions)
-        joint, total = np.zeros((2, len(weights), len(self.columns)), np.float32)
-        add_product(weights * opinions.probabilities, self.mixtures.members, joint)
-        add_product(weights, self.mixtures.members, total)
+        joint = product(weights * opinions.probabilities, self.mixtures.members)
+        total = product(weights, self.mixtures.members)
         return np.log(joint / total, dtype=np.float64)[rows], words[1:] == UNKNOWN
 
     def save(self, folder: Path) -> None:

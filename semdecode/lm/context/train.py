@@ -10,13 +10,14 @@ from numpy.typing import NDArray
 
 from moses_wrappers.errors import UserError
 from semdecode.lm.context.chains import WORD
-from semdecode.lm.context.experts import FIRST_CHAIN, Experts, Opinions, consult
+from semdecode.lm.context.experts import Experts, consult
 from semdecode.lm.context.files import MANIFEST
 from semdecode.lm.context.forms import FORMS, Form
 from semdecode.lm.context.gate import Gate
 from semdecode.lm.context.gate_training import fit_lengths, fit_network
 from semdecode.lm.context.learner import Learner
 from semdecode.lm.context.model import ContextLm, Lexicon, Mixtures
+from semdecode.lm.context.opinions import FIRST_CHAIN, Opinions
 from semdecode.lm.context.text import (
     BOUNDARY,
     RUN,

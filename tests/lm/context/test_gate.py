@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
 
-from semdecode.lm.context.experts import CUES, FIRST_CHAIN, HMM, Opinions
 from semdecode.lm.context.gate import Gate, weigh
 from semdecode.lm.context.gate_training import fit_lengths, gradient
+from semdecode.lm.context.opinions import CUES, FIRST_CHAIN, HMM, Opinions
 
 CLASSES = np.array([0, 1, 1, 2], np.int32)
 

@@ -4,8 +4,9 @@ from itertools import product
 import numpy as np
 import pytest
 
-from semdecode.lm.context.experts import HMM, Experts, Topics, consult
+from semdecode.lm.context.experts import Experts, Topics, consult
 from semdecode.lm.context.hmm import Hmm
+from semdecode.lm.context.opinions import HMM
 from semdecode.lm.context.sampler import draw_paths
 from semdecode.lm.context.text import BOUNDARY
 
