@@ -4,8 +4,7 @@ import os
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Sized
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from itertools import groupby, islice, repeat, starmap, tee
-from operator import itemgetter
+from itertools import islice, repeat, starmap, tee
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple, Self
 
@@ -23,7 +22,7 @@ from semdecode.dispatch import Analysis, Dispatcher
 from semdecode.folder.choice import choose
 from semdecode.folder.manifest import SearchPath
 from semdecode.genres.topics import Genre
-from semdecode.text.documents.ids import with_ids
+from semdecode.text.documents.ids import documents
 from semdecode.text.lines import Source
 from semdecode.text.pipeline import Pipeline, TokenizedText, load_pipeline, split_tokens
 
@@ -169,8 +168,7 @@ class System:
         next(parses, None)  # which finds any surplus
 
     def _by_document(self, lines: Iterable[str], docs: Iterable[str]) -> Iterator[tuple[str, Genre]]:
-        for _, document in groupby(with_ids(lines, docs), itemgetter(1)):
-            texts = [line for line, _ in document]
+        for texts in documents(lines, docs):
             yield from zip(texts, repeat(self.dispatcher.genre_of(map(self._prepared_or_empty, texts))))
 
     def _translations(self, line: _Line, size: int, distinct: bool) -> list[Translation]:

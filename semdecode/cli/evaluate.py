@@ -21,7 +21,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add(
         "--metrics",
         metavar="M,M",
-        help="some of bleu, bleu_uncased, chrf, nist, meteor, ter, wer and per (default: all; ter is the slowest)",
+        help="some of bleu, bleu_uncased, chrf, nist, meteor, ter, wer and per (default: all)",
     )
     add("--language", metavar="CODE", help="for METEOR (default: as the reference's markup or extension says)")
     add("--json", action="store_true", help="print unrounded numbers, as a list with one object per system")

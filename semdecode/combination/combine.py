@@ -1,24 +1,26 @@
 """Combining the outputs of several systems, with weights that are tuned on their outputs for a dev set."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 from moses_wrappers.engine import Engine
 from moses_wrappers.errors import UserError
-from moses_wrappers.nbest import NBest
 from semdecode.combination.lender import Forecast, Lender, borrow
 from semdecode.combination.network import least_risky, network
 from semdecode.combination.outputs import Outputs
-from semdecode.combination.reranking import LIST_SIZE, Reranker
-from semdecode.combination.search import network_engine, write_copy_table, write_own_lm
+from semdecode.combination.search import WORD_PENALTY, network_engine, write_copy_table, write_own_lm
 from semdecode.combination.weights import TUNING, system_weights, tuned_for_genre
+from semdecode.decoder.rescoring import RescoredEngine, Scorer
+from semdecode.genres.engine import PooledEngine
 from semdecode.parallel import ordered_map
 from semdecode.text.pipeline import Pipeline
 from semdecode.tuning.loop import tune
 from semdecode.tuning.options import TuningOptions
+from semdecode.tuning.rescoring import tune_rescoring
 
 __all__ = ["Combination", "Outputs", "combine"]
 
@@ -78,10 +80,8 @@ def combine(
         engines = {genre: network_engine(table, lm, len(weights), threads) for genre, lm in lms}
         tuned, curve = _tune(engines, tuning_set, wanted, options) if dev else (engines, [])
         if lender.context_lm:
-            reranker = Reranker(lender.context_lm, _decode(tuned, tuning_set, LIST_SIZE, threads), wanted, seed)
-            best = [*map(reranker.best, _decode(tuned, sentences, LIST_SIZE, threads))]
-        else:
-            best = [nbest.texts[0] for nbest in _decode(tuned, sentences, 1, threads)]
+            tuned = _rescored(tuned, lender.context_lm, tuning_set, wanted, options)
+        best = list(ordered_map(lambda each: tuned[each.genre].decode(each.network).texts[0], sentences, threads))
     lines = [sentence.restore(tokens, lender.pipeline) for sentence, tokens in zip(sentences, best, strict=True)]
     return Combination(lines, curve, lender.lacks if augmented else [])
 
@@ -111,5 +111,17 @@ def _tune(
     return tuned, [round_.bleu for round_ in tuning.curve]
 
 
-def _decode(engines: _Engines, sentences: Sequence[_Sentence], size: int, threads: int) -> Iterator[NBest]:
-    return ordered_map(lambda each: engines[each.genre].decode(each.network, size, size > 1), sentences, threads)
+def _rescored(
+    engines: _Engines,
+    lm: Scorer,
+    dev: Sequence[_Sentence],
+    references: Sequence[Sequence[str]],
+    options: TuningOptions,
+) -> _Engines:
+    """The genres share the weights of the context LM and of the number of words."""
+    numbers = {genre: number for number, genre in enumerate(engines)}
+    number_of = {sentence.network: numbers[sentence.genre] for sentence in dev}
+    pooled = PooledEngine(dict(enumerate(engines.values())), number_of.__getitem__)
+    rescoring = partial(RescoredEngine, scorers={"context": lm}, reweighted=[WORD_PENALTY])
+    weights = tune_rescoring(rescoring(pooled), [sentence.network for sentence in dev], references, options).weights
+    return {genre: rescoring(engine, weights=weights) for genre, engine in engines.items()}

@@ -2,8 +2,6 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import count, groupby
-from operator import itemgetter
 from pathlib import Path
 from typing import NamedTuple
 
@@ -17,6 +15,7 @@ from semdecode.folder.layout import SystemFolder, is_system
 from semdecode.folder.manifest import ROUTER
 from semdecode.folder.parsers import lacks_parser
 from semdecode.lm.context.model import ContextLm, load_context_lm
+from semdecode.text.documents.ids import documents
 from semdecode.text.pipeline import Pipeline, TokenizedText, load_pipeline
 
 
@@ -44,8 +43,7 @@ class Lender:
             return [Forecast()] * outputs.size
         lines, names = list(map(self.pipeline.prepare, outputs.source)), list(outputs.systems)
         forecasts = []
-        for _, document in groupby(zip(lines, outputs.docs or count(), strict=False), itemgetter(1)):
-            own = [line for line, _ in document]
+        for own in documents(lines, outputs.docs or map(str, range(len(lines)))):
             genre = self.dispatcher.genre_of(own).number
             for line in own:
                 best = names.index(self.dispatcher.analyse(line).path) if self.routes else None

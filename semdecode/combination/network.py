@@ -7,8 +7,8 @@ from itertools import zip_longest
 import numpy as np
 
 from moses_wrappers.lattices import EPSILON
-from semdecode.combination.alignment import align
 from semdecode.evaluation.bleu import count_matches, sentence_bleu
+from semdecode.evaluation.ter import align
 from semdecode.text.pipeline import split_tokens
 
 Slot = tuple[str | None, ...]  # the word that each system puts there; None is the empty arc

@@ -16,6 +16,8 @@ from semdecode.storage.atomic import write_lines
 from semdecode.text.corpus import corpus_from_lines
 from semdecode.text.pipeline import split_tokens
 
+WORD_PENALTY = "words"
+
 _OWN_LM_ORDER = 3
 _SEARCH = SearchOptions(stack=30, distortion_limit=0, max_phrase_length=1, n_best_factor=5)
 
@@ -44,9 +46,9 @@ def network_engine(table: Path, lm: Path, systems: int, threads: int) -> Engine:
     features = (
         LanguageModel(name="lm", tuneable=(True,), path=lm),
         InputFeature(name="votes", tuneable=(True,) * score_count(systems)),
-        WordPenalty(name="words", tuneable=(True,)),
+        WordPenalty(name=WORD_PENALTY, tuneable=(True,)),
         PhraseTable(name="copies", tuneable=(False,), path=table),
     )
-    weights = {"lm": [0.3], "votes": [1.0, 0.1, *[0.0] * systems], "words": [-0.5], "copies": [0.0]}
+    weights = {"lm": [0.3], "votes": [1.0, 0.1, *[0.0] * systems], WORD_PENALTY: [-0.5], "copies": [0.0]}
     networks = InputOptions(kind=InputType.CONFUSION_NETWORK)
     return DecoderEngine(Model(ModelSpec(features)), weights, _SEARCH, threads, networks)

@@ -7,6 +7,7 @@ import numpy as np
 
 from moses_wrappers.engine import Engine
 from semdecode.evaluation.bleu import corpus_bleu, count_matches
+from semdecode.genres.weights import shrunk_weights
 from semdecode.tuning.loop import tune
 from semdecode.tuning.options import TuningOptions
 
@@ -14,7 +15,6 @@ TUNING = TuningOptions(rounds=5, nbest_size=30)
 
 _GENRE_ROUNDS = 2
 _FEWEST_FOR_GENRE = 20  # dev sentences; a genre with fewer keeps the common weights
-_HALF_TRUSTED = 1000  # with this many, its weights lie halfway between the common ones and its own
 
 
 def system_weights(hypotheses: Sequence[Sequence[str]], references: Sequence[Sequence[str]]) -> list[float]:
@@ -29,7 +29,5 @@ def tuned_for_genre(engine: Engine, dev: Sequence[tuple[str, Sequence[str]]], op
     if len(dev) < _FEWEST_FOR_GENRE:
         return engine
     networks, references = zip(*dev, strict=True)
-    own = tune(engine, networks, references, replace(options, rounds=_GENRE_ROUNDS)).best.weights
-    shares = [_HALF_TRUSTED, len(dev)]
-    between = {name: np.average([engine.weights[name], own[name]], 0, shares).tolist() for name in own}
-    return engine.with_weights(between)
+    pool = tune(engine, networks, references, replace(options, rounds=_GENRE_ROUNDS)).pool
+    return engine.with_weights(shrunk_weights(engine, networks, references, pool, options))

@@ -1,6 +1,6 @@
-"""The word error rate, and the position-independent error rate (Tillmann et al., 1997), in percent.
+"""Error rates in percent: of words, of words in any position (Tillmann et al., 1997), and TER.
 
-A row of counts holds the errors against the closest reference and, as for TER, the mean length of the references.
+A row of counts holds the errors against the closest reference and the mean length of the references.
 """
 
 from collections import Counter
@@ -9,8 +9,6 @@ from collections.abc import Callable, Sequence
 import numpy as np
 from numpy.typing import NDArray
 from rapidfuzz.distance import Levenshtein
-
-from semdecode.evaluation.words import split_words
 
 Errors = Callable[[list[str], list[str]], int]
 
@@ -24,12 +22,12 @@ def position_independent_errors(words: list[str], reference: list[str]) -> int:
 
 
 def count_errors(
-    errors: Errors, lowercase: bool, translations: Sequence[str], references: Sequence[str]
+    errors: Errors, split: Callable[[str], list[str]], translations: Sequence[str], references: Sequence[str]
 ) -> NDArray[np.float64]:
     """A row of counts for each translation of one sentence."""
-    targets = [split_words(reference, lowercase) for reference in references]
+    targets = [split(reference) for reference in references]
     length = sum(map(len, targets)) / len(targets)
-    outputs = [split_words(translation, lowercase) for translation in translations]
+    outputs = [split(translation) for translation in translations]
     return np.array([(min(errors(words, target) for target in targets), length) for words in outputs])
 
 

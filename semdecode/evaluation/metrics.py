@@ -1,7 +1,7 @@
 """The metrics that are reported, all in two steps: counts for each sentence, then a score from their sum."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
@@ -16,6 +16,8 @@ from semdecode import __version__
 from semdecode.evaluation.error_rates import count_errors, error_rate, position_independent_errors, word_errors
 from semdecode.evaluation.meteor import Meteor
 from semdecode.evaluation.nist import Nist, corpus_nist
+from semdecode.evaluation.ter import count_edits
+from semdecode.evaluation.words import split_words
 
 Counts = NDArray[np.float64]
 Count = Callable[[Sequence[str], Sequence[str]], Counts]
@@ -79,17 +81,24 @@ def _nist(setting: Setting) -> Metric:
 
 
 def _error_rate(label: str, errors: Callable[[list[str], list[str]], int], setting: Setting) -> Metric:
-    count = partial(count_errors, errors, setting.lowercase)
+    count = partial(count_errors, errors, partial(split_words, lowercase=setting.lowercase))
     return Metric(label, setting.sign(), count, error_rate, higher_is_better=False)
+
+
+def _ter(setting: Setting) -> Metric:
+    """sacreBLEU's words and numbers. Our kernel counts the edits, since its own count takes most of an evaluation."""
+    ter = TER()
+    count = partial(count_errors, count_edits, lambda text: ter.tokenizer(text).split())
+    return replace(_sacrebleu("TER", ter, setting, higher_is_better=False), count=count)
 
 
 METRICS: dict[str, Callable[[Setting], Metric]] = {
     "bleu": lambda setting: _sacrebleu("BLEU", BLEU(lowercase=setting.lowercase), setting),
     "bleu_uncased": lambda setting: _sacrebleu("Uncased BLEU", BLEU(lowercase=True), setting),
-    "chrf": lambda setting: _sacrebleu("chrF", CHRF(lowercase=setting.lowercase), setting),
+    "chrf": lambda setting: _sacrebleu("chrF", CHRF(lowercase=setting.lowercase), setting, is_slow=True),
     "nist": _nist,
     "meteor": _meteor,
-    "ter": lambda setting: _sacrebleu("TER", TER(), setting, higher_is_better=False, is_slow=True),
+    "ter": _ter,
     "wer": partial(_error_rate, "WER", word_errors),
     "per": partial(_error_rate, "PER", position_independent_errors),
 }

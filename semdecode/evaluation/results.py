@@ -15,7 +15,7 @@ from semdecode.progress import progress
 
 MAX_CHARACTERS = 10_000  # in a sentence; TER's memory grows with the square of its length
 
-_WORDS_WORTH_PROCESSES = 10_000
+_WORDS_WORTH_PROCESSES = 200_000
 _TOKENIZED_LINES = 100  # as for sacreBLEU's warning
 _log = logging.getLogger(__name__)
 
@@ -92,7 +92,7 @@ def evaluate(
     """Score the raw lines of each named system, and test it against `baseline`, by default the first.
 
     `references` has a list for each sentence, as `text.documents.references.References.sentences` does. `language`
-    picks METEOR's parameters and stems. With several `threads`, TER runs in that many processes.
+    picks METEOR's parameters and stems. With several `threads`, chrF on a long text runs in that many processes.
     """
     _check(outputs, references)
     setting = Setting(references, lowercase, language)

@@ -62,6 +62,15 @@ def confirmed(
     return next((weights for weights in trials if bleu(weights) >= floor), start)
 
 
+def shrunk_weights(
+    engine: Engine, lines: Sequence[str], references: Sequence[Sequence[str]], pool: Pool, options: TuningOptions
+) -> Weights:
+    """From the engine's weights, as far towards those that fit the lists of these lines as can be trusted."""
+    start = _vector(engine)
+    fitted = fit_genre(pool, start, Freedom.of(engine.features), options)
+    return by_feature(engine.features, confirmed(engine, lines, references, start, fitted))
+
+
 class GenreFit(NamedTuple):
     """Fits weights to the lists of all genres."""
 
@@ -103,7 +112,7 @@ def tune_genre(
     """The whole tuning loop for one genre: its weights, and the cross-validated counts of its sentences."""
     with closing(open_engine(job.arguments, moses, options.threads, full_lists=True)) as engine:
         tuning = tune(engine, job.lines, job.references, options)
-    start, free = np.array(ModelSpec(tuple(engine.features)).flatten(engine.weights)), Freedom.of(engine.features)
+    start, free = _vector(engine), Freedom.of(engine.features)
 
     def fit(sentences: NDArray[np.bool_]) -> Vector:
         pool = tuning.pool.select(sentences)
@@ -111,11 +120,14 @@ def tune_genre(
             return fit_genre(pool, start, free, options)
         return optimise(pool, start, free.all, options, brief=True)
 
-    weights = tuning.best.weights
-    if shrinks:
-        fitted = confirmed(engine, job.lines, job.references, start, fit(np.ones(len(job.lines), np.bool_)))
-        weights = by_feature(engine.features, fitted)
+    weights = (
+        shrunk_weights(engine, job.lines, job.references, tuning.pool, options) if shrinks else tuning.best.weights
+    )
     return weights, cross_validated(len(job.lines), lambda sentences: tuning.pool.chosen_counts(fit(sentences)))
+
+
+def _vector(engine: Engine) -> Vector:
+    return np.array(ModelSpec(tuple(engine.features)).flatten(engine.weights))
 
 
 def _towards(start: Vector, fitted: Vector, sentences: int, half_trust: int) -> Vector:

@@ -1,6 +1,6 @@
 """Tuning: decode, optimise the weights on all n-best lists so far, and decode again."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field
 from itertools import islice
@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from moses_wrappers.engine import Engine
 from moses_wrappers.errors import UserError
 from moses_wrappers.model import Feature, ModelSpec, Weights
+from moses_wrappers.nbest import NBest
 from semdecode.evaluation.bleu import corpus_bleu, count_matches
 from semdecode.progress import progress
 from semdecode.tuning.optimising import optimise
@@ -107,23 +108,24 @@ def measure_bleu(engine: Engine, lines: Sequence[str], references: Sequence[Sequ
 
 def measure_counts(engine: Engine, lines: Sequence[str], references: Sequence[Sequence[str]]) -> NDArray[np.int32]:
     """The BLEU counts of each line's one translation."""
-    counts = []
+    return np.array([counts[0] for _, counts in counted_lists(engine, lines, references, 1)])
+
+
+def counted_lists(
+    engine: Engine, lines: Sequence[str], references: Sequence[Sequence[str]], size: int
+) -> Iterator[tuple[NBest, NDArray[np.int32]]]:
+    """Each line's distinct translations and their BLEU counts. An empty list gets the counts of an empty text."""
     with progress("decoding", len(lines), "line") as advance:
-        for nbest, wanted in zip(engine.decode_many(lines), references, strict=True):
-            counts.append(count_matches(nbest.texts or [""], wanted)[0])
+        for nbest, wanted in zip(engine.decode_many(lines, size, size > 1), references, strict=True):
+            yield nbest, count_matches(nbest.texts or [""], wanted)
             advance(1)
-    return np.array(counts)
 
 
 def _lists(engine: Engine, lines: Sequence[str], references: Sequence[Sequence[str]], size: int) -> tuple[float, Pool]:
-    lists: list[tuple[NDArray[np.floating], NDArray[np.int32]]] = []
-    firsts = []
-    with progress("decoding", len(lines), "line") as advance:
-        for nbest, wanted in zip(engine.decode_many(lines, size, size > 1), references, strict=True):
-            counts = count_matches(nbest.texts or [""], wanted)
-            firsts.append(counts[0])
-            lists.append((nbest.features, counts[: len(nbest.texts)]))
-            advance(1)
+    lists, firsts = [], []
+    for nbest, counts in counted_lists(engine, lines, references, size):
+        firsts.append(counts[0])
+        lists.append((nbest.features, counts[: len(nbest.texts)]))
     return 100 * corpus_bleu(np.array(firsts)), Pool.of(lists)
 
 

@@ -8,9 +8,8 @@ from numpy.typing import NDArray
 
 from moses_wrappers.model import Weights
 from semdecode.decoder.rescoring import LIST_SIZE, RescoredEngine
-from semdecode.evaluation.bleu import corpus_bleu, count_matches
-from semdecode.progress import progress
-from semdecode.tuning.loop import by_feature
+from semdecode.evaluation.bleu import corpus_bleu
+from semdecode.tuning.loop import by_feature, counted_lists
 from semdecode.tuning.optimising import cross_validated, optimise
 from semdecode.tuning.options import TuningOptions
 from semdecode.tuning.pool import Pool, Vector
@@ -27,11 +26,9 @@ def tune_rescoring(
 ) -> Rescoring:
     """The engine's added weights must be 0. The search's own score keeps the weight 1."""
     added, lists = sum(feature.size for feature in engine.added), []
-    with progress("rescoring", len(lines), "line") as advance:
-        for nbest, wanted in zip(engine.decode_many(lines, LIST_SIZE), references, strict=True):
-            values = np.column_stack((nbest.scores, nbest.features[:, -added:]))
-            lists.append((values - values[:1], count_matches(nbest.texts, wanted)))
-            advance(1)
+    for nbest, counts in counted_lists(engine, lines, references, LIST_SIZE):
+        values = np.column_stack((nbest.scores, nbest.features[:, -added:]))
+        lists.append((values - values[:1], counts[: len(values)]))
     pool, start = Pool.of(lists), np.append(1.0, np.zeros(added))
 
     def fit(sentences: NDArray[np.bool_]) -> Vector:

@@ -49,8 +49,8 @@ def test_the_number_of_references_may_vary():
 
 def test_processes_change_no_count(monkeypatch):
     monkeypatch.setattr(results, "_WORDS_WORTH_PROCESSES", 100)
-    alone, shared = (evaluate({"a": BETTER}, SINGLE, metrics=["ter"], threads=n).results[0].counts for n in (1, 2))
-    assert alone["ter"].tolist() == shared["ter"].tolist()
+    alone, shared = (evaluate({"a": BETTER}, SINGLE, metrics=["chrf"], threads=n).results[0].counts for n in (1, 2))
+    assert alone["chrf"].tolist() == shared["chrf"].tolist()
 
 
 def test_tokenised_output_gets_a_warning(caplog):

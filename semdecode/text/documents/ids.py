@@ -1,7 +1,8 @@
 """Files with a document id for each line of a text. A run of lines with one id is a document."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import zip_longest
+from itertools import groupby, zip_longest
+from operator import itemgetter
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,6 +20,11 @@ def read_ids(file: Source, lines: int | None = None) -> list[str]:
     if lines not in (None, len(ids)):
         raise UserError(f"has {len(ids):,} document ids for {lines:,} lines; give one for each", name_of(file))
     return ids
+
+
+def documents(lines: Iterable[str], docs: Iterable[str]) -> Iterator[list[str]]:
+    """The lines of one document after another."""
+    return ([line for line, _ in run] for _, run in groupby(with_ids(lines, docs), itemgetter(1)))
 
 
 def with_ids(lines: Iterable[str], docs: Iterable[str]) -> Iterator[tuple[str, str]]:
