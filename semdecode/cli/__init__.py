@@ -2,7 +2,6 @@
 
 import argparse
 import importlib
-import io
 import logging
 import os
 import sys
@@ -10,6 +9,7 @@ from collections.abc import Sequence
 
 from moses_wrappers.errors import UserError
 from semdecode import __version__
+from semdecode.cli.startup import prepare_process
 
 # Each names a module of this package with `add_arguments(parser)` and `run(arguments)`, imported only when chosen.
 # The module's docstring is the command's help.
@@ -53,7 +53,7 @@ Any other Moses option that changes the output is either honoured or refused by 
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run the command and return its exit status."""
     if arguments is None:
-        _leave_the_locale()
+        prepare_process()
     logging.basicConfig(format="semdecode: %(message)s")
     logging.getLogger("semdecode").setLevel(logging.INFO)
     try:
@@ -70,14 +70,6 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return _fail(str(UserError(error.strerror or str(error), error.filename)), FAILURE)
     except MemoryError:
         return _fail("out of memory; use fewer threads, tighter search limits or shorter lines", FAILURE)
-
-
-def _leave_the_locale() -> None:
-    """Start again in Python's UTF-8 mode if need be, so that a path in a UTF-8 ini means the same in any locale."""
-    if sys.getfilesystemencoding() != "utf-8" and "utf8" not in sys._xoptions:
-        os.execv(sys.executable, [sys.executable, "-X", "utf8", *sys.orig_argv[1:]])
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(encoding="utf-8", errors="surrogateescape")
 
 
 def _run(arguments: list[str]) -> int:

@@ -11,6 +11,7 @@ from pathlib import Path
 
 from moses_wrappers.config import available_cores
 from moses_wrappers.errors import UserError
+from semdecode.cli.startup import quick_start
 from semdecode.storage.sizes import parse_size
 
 _OPTIONS: dict[str, dict[str, object]] = {
@@ -62,7 +63,8 @@ def _train(arguments: argparse.Namespace) -> None:
 
 
 def _train_ngram(arguments: argparse.Namespace) -> None:
-    from semdecode.lm.train import train_lm
+    with quick_start():
+        from semdecode.lm.train import train_lm
 
     train_lm(arguments.text, arguments.out, arguments.order, parse_size(arguments.memory, "--memory"))
 
@@ -78,10 +80,11 @@ def _train_context(arguments: argparse.Namespace) -> None:
 
 
 def _measure(arguments: argparse.Namespace) -> None:
-    from semdecode.lm.context.model import load_context_lm
-    from semdecode.lm.load import load_lm
-    from semdecode.lm.perplexity import perplexity
-    from semdecode.text.corpus import read_corpus
+    with quick_start():
+        from semdecode.lm.context.model import load_context_lm
+        from semdecode.lm.load import load_lm
+        from semdecode.lm.perplexity import perplexity
+        from semdecode.text.corpus import read_corpus
 
     corpus = read_corpus(arguments.text)
     if not len(corpus):
