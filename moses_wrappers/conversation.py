@@ -3,7 +3,7 @@
 import os
 import subprocess
 import threading
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from concurrent.futures import Future, wait
 from contextlib import suppress
 from queue import SimpleQueue
@@ -37,7 +37,7 @@ class Conversation:
         ends = [end for _, end in pipes]
         flags = ["-n-best-list", f"/dev/fd/{ends[0]}", *request]
         flags += ["-output-unknowns", f"/dev/fd/{ends[-1]}"] * lists_unknowns
-        self._readers = [open(start, encoding="utf-8", errors="replace", newline="\n") for start, _ in pipes]  # noqa: PTH123, SIM115
+        outputs = [_read_ahead(start) for start, _ in pipes]
         try:
             with child.log.open("wb") as log:
                 self._process = child.start(
@@ -47,7 +47,7 @@ class Conversation:
             for end in ends:
                 os.close(end)
         threading.Thread(target=self._write, args=(self._process.stdin,), daemon=True).start()
-        threading.Thread(target=self._read, daemon=True).start()
+        threading.Thread(target=self._read, args=outputs, daemon=True).start()
 
     def send(self, text: str, filler: str) -> "Future[Answer]":
         """Both come with their line ends."""
@@ -98,26 +98,39 @@ class Conversation:
                 pipe.write(data)
                 pipe.flush()
 
-    def _read(self) -> None:
+    def _read(self, *outputs: Iterator[str]) -> None:
         try:
-            self._collect(self._readers[0], self._readers[1] if len(self._readers) > 1 else None)
+            self._collect(*outputs)
             with suppress(subprocess.TimeoutExpired):
                 self.close(self._child.death(self._process.wait(self._timeout), self._child.last_words()))
             self.close(self._child.hang(self._timeout))
         except ValueError:
             self.close(UserError("the decoder wrote something other than an n-best list", self._child.program))
-        finally:
-            for reader in self._readers:
-                reader.close()
 
-    def _collect(self, lists: IO[str], unknowns: IO[str] | None) -> None:
+    def _collect(self, lists: Iterator[str], unknowns: Iterator[str] | None = None) -> None:
         current, entries = 0, list[str]()
         for line in lists:
             identifier = int(line.partition(" ")[0])
             while current < identifier:
-                words = unknowns.readline().split(" ")[:-1] if unknowns else []
+                words = next(unknowns, "").split(" ")[:-1] if unknowns else []
                 with self._lock:
                     if answer := self._waiting.pop(current, None):
                         answer.set_result(Answer(entries, words))
                 current, entries = current + 1, []
             entries.append(line.rstrip("\n"))
+
+
+def _read_ahead(descriptor: int) -> Iterator[str]:
+    """A pipe's lines, taken as they come. Moses may fill one pipe before it writes what we await from the other."""
+    lines: SimpleQueue[str] = SimpleQueue()
+
+    def read() -> None:
+        try:
+            with open(descriptor, encoding="utf-8", errors="replace", newline="\n") as pipe:
+                for line in pipe:
+                    lines.put(line)
+        finally:
+            lines.put("")
+
+    threading.Thread(target=read, daemon=True).start()
+    return iter(lines.get, "")

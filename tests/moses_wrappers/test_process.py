@@ -92,3 +92,21 @@ def test_nothing_outlives_a_kill(flags, tmp_path):
         command.kill()
         command.communicate(timeout=30)  # stderr ends only when the child and its own child are gone
     assert list(scratch.iterdir()) == []
+
+
+@pytest.mark.parametrize("order", ["lists; unknowns", "unknowns; lists"])
+def test_a_program_may_fill_one_pipe_before_it_writes_to_the_other(flags, tmp_path, monkeypatch, order):
+    """Moses's threads do so when one of them writes out the results that waited for its own."""
+    script = f"""
+    for word; do
+        [ "$last" = -n-best-list ] && lists=$word; [ "$last" = -output-unknowns ] && unknowns=$word; last=$word
+    done
+    entry="||| casa ||| Distortion0= 0 LM= 0 WordPenalty0= -1 TM= 0 0 ||| 0 ||| 0=0 ||| 0-0"
+    lists() {{ (echo "0 $entry"; yes "1 $entry" | head -n 5000) > $lists; }}
+    unknowns() {{ (yes gata | head -n 50000 | tr '\\n' ' '; echo) > $unknowns; }}
+    read line; {order}; cat > /dev/null
+    """
+    monkeypatch.setenv("SEMDECODE_MOSES_TIMEOUT", "20")
+    with closing(ProcessEngine(write_program(tmp_path / "moses", script), flags)) as engine:
+        found = engine.decode("casa")
+    assert (found.texts, len(found.unknown_words)) == (["casa"], 50000)
