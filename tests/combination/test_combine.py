@@ -17,7 +17,7 @@ def outputs(*shares, seed=0):
 
 
 def test_the_majority_gives_a_sentence_that_no_system_gave():
-    systems = {"a": ["the dog sat on the mat"], "b": ["the cat sat on a mat"], "c": ["on the mat the cat really sat"]}
+    systems = {"a": ["the dog sat on the mat"], "b": ["the cat sat on a mat"], "c": ["on the mat the fat cat sat"]}
     assert combine(Outputs(systems)).lines == ["the cat sat on the mat"]
 
 

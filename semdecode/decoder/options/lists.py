@@ -5,6 +5,7 @@ import math
 from semdecode.decoder.job import Job
 from semdecode.decoder.options.option import Option
 from semdecode.decoder.options.reordering import add_reordering
+from semdecode.decoder.orientation import LEFT, pack
 from semdecode.kernels.arena import Arena, new, new_array
 from semdecode.kernels.jit import inline, routine
 from semdecode.kernels.structs import Ptr, Struct, Tail, f32, i32, i64
@@ -23,6 +24,7 @@ _FUTURE_GAIN = 0.5  # the share of an option's `lm_gain` that counts towards the
 class OptionList(Struct):
     count: i32
     future: f32  # the best that the phrase is likely to add to a translation
+    going_back: f32  # the highest estimate after a monotone step, if the next is a jump to the left but no swap
     options: Ptr[Option]
     first_words: Ptr[i32]  # per LM, per option: its id, or NO_LEFT_STATE
     estimates: Ptr[f32]  # per situation, per option: what it is likely to add
@@ -54,7 +56,8 @@ def new_list(job: Job, arena: Arena, options: Ptr[Option], count: int, source_ke
     listed.first_words = new_array(arena, i32, model.lm_count * count)
     listed.options = new_array(arena, Option, count)
     listed.estimates = new_array(arena, f32, situations * count)
-    listed.future = -math.inf
+    listed.future = listed.going_back = -math.inf
+    back = model.forward.of_orientation[pack(LEFT, LEFT, False, False)]
     for situation in range(situations):
         listed.best[situation] = -math.inf
     for at in range(count):
@@ -67,6 +70,8 @@ def new_list(job: Job, arena: Arena, options: Ptr[Option], count: int, source_ke
             reordering = backward[situation // _OUTLOOKS] + expected_forward(option, situation % _OUTLOOKS)
             estimate = listed.estimates[situation * count + at] = option.score + option.lm_gain + reordering
             listed.best[situation] = max(listed.best[situation], estimate)
+        going_back = option.score + option.lm_gain + backward[0] + option.reordering[back]
+        listed.going_back = max(listed.going_back, going_back)
         future = option.score + _FUTURE_GAIN * option.lm_gain + backward[0] + option.reordering[0]
         listed.future = max(listed.future, future)
     return listed

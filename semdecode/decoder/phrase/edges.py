@@ -12,6 +12,10 @@ from semdecode.kernels.arena import Arena, copy_structs, new_structs, null
 from semdecode.kernels.jit import inline, routine
 from semdecode.kernels.structs import Ptr, Struct, f64, i32, i64
 
+# Both were chosen on development text.
+_PER_JUMP = 0.55  # the share of its usual cost that an owed jump is charged, since a search picks the cheap ones
+_DETOUR = 3.0  # so many usual jumps can avoid a costly one
+
 
 class Edge(Struct):
     """Every member of a group, times every option of a span."""
@@ -123,6 +127,10 @@ def _describe(job: Job, future: Future, group: Group, index: int, span: Span, ro
         distortion, owed = -distance(future, group.stop, start), length * future.arcs_per_position
     weight = job.settings.weights[DISTORTION]
     cost, ahead = weight * distortion + span.input_score, edge.future - weight * (owed + jumps)
+    ahead -= _PER_JUMP * future.jump_cost * jumps
+    if index > 0 and start == gap.start:  # a gap lies behind, and no swap leads into it
+        going_back = span.options.best[situation_of(0, outlook)] - span.options.going_back
+        ahead -= min(_PER_JUMP * going_back, _DETOUR * future.jump_cost)
     edge.estimate = group.best[forward] + cost + span.options.best[situation_of(backward, outlook)] + ahead
     edge.group, edge.span, edge.gap, edge.target, edge.cost, edge.future = group, span, gap, null(Group), cost, ahead
     edge.orientation, edge.distortion = orientation, distortion

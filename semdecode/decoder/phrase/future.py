@@ -3,6 +3,7 @@
 import math
 
 from semdecode.decoder.job import Job
+from semdecode.decoder.options.lists import GOES_ON, MUST_JUMP, situation_of
 from semdecode.decoder.options.spans import Spans
 from semdecode.decoder.source_view import LATTICE, arc_stop, first_arc
 from semdecode.kernels.arena import new, new_array
@@ -21,6 +22,7 @@ class Future(Struct):
     distances: Ptr[i32]  # like `inner`; in lattices only
     is_lattice: i64
     arcs_per_position: f64
+    jump_cost: f64  # what reordering models usually charge for a jump, over a monotone step
 
 
 @inline
@@ -47,10 +49,26 @@ def new_future(job: Job, spans: Spans) -> Future:
     longest_arc = spans.longest if future.is_lattice else 1
     future.reach = min(source.length, max(job.settings.distortion_limit, 1) * longest_arc)
     future.arcs_per_position = 1.0
+    future.jump_cost = _usual_jump_cost(job, spans)
     _score_runs(job, spans, future)
     if future.is_lattice:
         _measure_distances(job, future)
     return future
+
+
+@inline
+def _usual_jump_cost(job: Job, spans: Spans) -> float:
+    """The mean loss of the best options when they are entered and left by jumps."""
+    total, count = 0.0, 0
+    for start in range(job.source.length):
+        span = spans.starting_at[start]
+        if span and span.options.count > 0:
+            best, jumping = span.options.best, -math.inf
+            for backward in range(min(1, job.model.backward.count - 1), job.model.backward.count):
+                jumping = max(jumping, best[situation_of(backward, MUST_JUMP)])
+            total += best[situation_of(0, GOES_ON)] - jumping
+            count += 1
+    return total / count if total > 0 else 0.0
 
 
 @inline
