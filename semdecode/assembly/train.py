@@ -2,7 +2,6 @@
 
 import logging
 from contextlib import suppress
-from importlib.util import find_spec
 from pathlib import Path
 
 from moses_wrappers.child import find_program
@@ -47,17 +46,6 @@ def train_system(recipe: Recipe, out: File) -> list[StepTime]:
     return workshop.times
 
 
-def _has_gensim(recipe: Recipe) -> bool:
-    """It is not installed with us where it would need a compiler. Only the default goes on without it."""
-    if find_spec("gensim"):
-        return True
-    message = "finding genres needs gensim; pip install gensim, which may need a compiler, or give --genres none"
-    if (recipe.genres, recipe.form, recipe.docs) != ("auto", "best", None):
-        raise UserError(message)
-    _log.warning("training without genres: %s", message)
-    return False
-
-
 def _keep_speech(workshop: Workshop) -> None:
     """A reranker stays if the models that it was trained on do."""
     with suppress(UserError):
@@ -78,7 +66,6 @@ class _Training:
             find_program(recipe.moses)
         for path, ini in recipe.inis.items():
             check_adoptable(Path(ini), path, by_moses=bool(recipe.moses))
-        self.finds_genres = recipe.wants_genres and _has_gensim(recipe)
         self.languages = [language_code(tag) for tag in (recipe.source_lang, recipe.target_lang) if tag]
         self.truecase_model = TextFile(recipe.truecase_model, spool) if recipe.truecase_model else None
         if self.truecase_model:
@@ -124,7 +111,7 @@ class _Training:
         """The models of genres and of rescoring, which tuning does not change."""
         recipe = self.recipe
         count = recipe.genres if isinstance(recipe.genres, int) else None
-        if self.finds_genres and find_genres(workshop, count, self.docs, dev, recipe.form, memory):
+        if recipe.wants_genres and find_genres(workshop, count, self.docs, dev, recipe.form, memory):
             train_genre_lms(workshop, dev, memory)
             for path in recipe.trained_paths if recipe.form == "best" else ():
                 adapt_tables(workshop, path, memory // 2, threads)
