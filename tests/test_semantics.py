@@ -95,6 +95,12 @@ def test_training_ids_may_end_in_blank_lines(toy_texts, tmp_path):
     assert sum(genre["sentences"] for genre in describe(tmp_path / "out")["genres"]) == count
 
 
+def test_a_text_of_one_document_gets_no_genres(toy_texts, tmp_path, caplog):
+    (tmp_path / "docs").write_text("all\n" * len((toy_texts / "train.es").read_text("utf-8").splitlines()))
+    assert train(toy_texts, tmp_path / "out", "--paths", "phrase", "--docs", tmp_path / "docs") == 0
+    assert not describe(tmp_path / "out")["genres"] and "docs makes the text one document" in caplog.text
+
+
 def test_rescored_lists_are_sorted_by_weights_times_features(semantic_system):
     system = semdecode.load(semantic_system, path="phrase", genre=0, context_lm=True)
     ones = [1.0] * len(system.weights["ContextLM0"])
@@ -235,8 +241,9 @@ def test_the_real_moses_decodes_each_genre(plugin, semantic_system, tmp_path, mo
     assert nearly_all_right(texts(tmp_path / "out", moses=moses_bin / "moses", context_lm=True))
     assert texts(semantic_system, moses=moses_bin / "moses", path="chart") == texts(semantic_system, path="chart")
     lines = [f"{line[:-1]} ." for line in SOURCES[8:12]]
+    flags = ["-output-hypo-score", "-t", "-dl", 2, "-cbp", 5000]  # so that Moses makes no search error
     ours, real = (
-        command("-f", semantic_system, "-output-hypo-score", "-t", *more, lines=lines).stdout.split()
+        command("-f", semantic_system, *flags, *more, lines=lines).stdout.split()
         for more in ([], ["--moses", moses_bin / "moses"])
     )
     assert ours[1:3] == real[1:3] and float(ours[0]) == pytest.approx(float(real[0]), abs=0.01)
@@ -270,12 +277,11 @@ def test_a_system_keeps_its_parser(toy_texts, tmp_path, parser_folder):  # noqa:
     assert "depth" in semdecode.load(tmp_path / "out", path="route").translate("El gato come pan.").source_features
 
 
-def test_without_gensim_only_the_default_trains(toy_texts, tmp_path, monkeypatch, capsys, caplog):
+def test_genres_are_found_without_gensim(tmp_path, monkeypatch):
     monkeypatch.setitem(sys.modules, "gensim", None)
-    assert train(toy_texts, tmp_path / "out", "--genres", 2) == 1
-    assert "pip install gensim" in capsys.readouterr().err
-    assert train(toy_texts, tmp_path / "out", "--paths", "phrase") == 0
-    assert "training without genres" in caplog.text
+    folder = toy_genres.write_corpus(tmp_path)
+    assert train(folder, tmp_path / "out", "--paths", "phrase", "--genres", 2, "--docs", folder / "train.doc") == 0
+    assert nearly_all_right(texts(tmp_path / "out", genre="infer"))
 
 
 def test_gensim_is_for_training_only(semantic_system):

@@ -9,13 +9,13 @@ from moses_wrappers.ini_writer import edited_ini, ini_with_weights
 from moses_wrappers.io_options import InputType, read_input_options
 from moses_wrappers.settings import read_settings, read_text
 from semdecode.assembly.fitting import write_ini
-from semdecode.assembly.inputs import file_digest
 from semdecode.assembly.workshop import Workshop
 from semdecode.folder.choice import path_of
 from semdecode.folder.export import copy_model_file, file_names
 from semdecode.folder.layout import named_files
 from semdecode.folder.manifest import SearchPath
 from semdecode.folder.parts import INI, Facts
+from semdecode.storage.digests import content_digest
 from semdecode.storage.inventory import files_in
 
 
@@ -50,4 +50,4 @@ def adopt(workshop: Workshop, ini: Path, path: SearchPath) -> str:
 
 def _digests(stem: Path) -> list[str]:
     files = ((suffix, path) for suffix in stored_as(stem) for path in files_in(Path(f"{stem}{suffix}")))
-    return [suffix + file_digest(path) for suffix, path in files]
+    return [suffix + content_digest(path) for suffix, path in files]

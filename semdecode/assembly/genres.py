@@ -52,16 +52,20 @@ def genres_of(topics: Topics, lines: Sequence[str]) -> NDArray[np.int64]:
 def find_genres(
     workshop: Workshop, count: int | None, docs: TextFile | None, dev: DevSet, form: str, memory: int
 ) -> bool:
-    """Unless the text is too small for the number of genres to be chosen."""
+    """Unless the text is too small, or has too few documents, for the number of genres to be chosen."""
     text, (source, target) = workshop.parts["text"], load_sides(workshop)
+    kept = load_array(text.folder, "kept")
+    numbers = np.arange(len(kept)) if docs is None else document_numbers(read_ids(docs, len(kept)))
+    names, documents = np.unique(numbers[kept], return_inverse=True)
+    if count is None and docs and len(names) < 2 and form == "best":
+        _log.warning("%s makes the text one document, so it gets no genres; leave out --docs to have them", docs)
+        return False
     if count is None and most_genres(source) < 2 and form == "best":
         _log.info("the text is too small for genres")
         return False
 
     def build(folder: Path) -> Facts:
-        kept = load_array(text.folder, "kept")
-        numbers = np.arange(len(kept)) if docs is None else document_numbers(read_ids(docs, len(kept)))
-        found = clusterings(source, np.unique(numbers[kept], return_inverse=True)[1], count, form == "paper")
+        found = clusterings(source, documents, count, form == "paper")
         candidates = {len(clustering.topics): clustering for clustering in found}
         perplexities, gains = {}, {}
         for number, (topics, clusters) in sorted(candidates.items()):

@@ -94,12 +94,6 @@ class DevFiles:
         return DevSet(lines, references)
 
 
-def file_digest(path: Path) -> str:
-    """Of a file that need not be text."""
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
-
-
 def require_words(file: TextFile) -> None:
     if not file.has_words:
         raise UserError("holds no word; give a file with one sentence a line", file)

@@ -8,7 +8,6 @@ from pathlib import Path
 from moses_wrappers.engine import Engine
 from semdecode.assembly.corpora import load_targets, target_inputs
 from semdecode.assembly.fitting import Fitter
-from semdecode.assembly.inputs import file_digest
 from semdecode.assembly.recipe import Form
 from semdecode.assembly.workshop import Workshop
 from semdecode.decoder.rescoring import RescoredEngine
@@ -17,6 +16,7 @@ from semdecode.folder.parts import Facts, Part
 from semdecode.folder.scorers import load_scorers
 from semdecode.lm.context.train import train_context_lm
 from semdecode.storage.arrays import save_array
+from semdecode.storage.digests import content_digest
 from semdecode.tuning.rescoring import tune_rescoring
 
 
@@ -32,7 +32,7 @@ def rescoring_lm_step(workshop: Workshop, file: Path) -> None:
         shutil.copyfile(file, folder / RESCORING_FILE)
         return {}
 
-    workshop.step(RESCORING_LM, {"file": file_digest(file)}, build)
+    workshop.step(RESCORING_LM, {"file": content_digest(file)}, build)
 
 
 def rescoring_weights_step(fitter: Fitter, step: str, model: Part, open_dev: Callable[[], Engine]) -> Part:

@@ -11,7 +11,7 @@ import numpy as np
 from moses_wrappers.config import read_config
 from moses_wrappers.model import PhraseTable
 from semdecode.assembly.corpora import load_sides, spread_sample
-from semdecode.assembly.inputs import DevSet, TextFile, file_digest
+from semdecode.assembly.inputs import DevSet, TextFile
 from semdecode.assembly.recipe import Recipe
 from semdecode.assembly.verdict import Verdict
 from semdecode.assembly.workshop import Workshop
@@ -23,6 +23,7 @@ from semdecode.routing.comparison import compare_routes
 from semdecode.routing.router import load_router
 from semdecode.routing.word_classes import load_word_lists
 from semdecode.storage.arrays import load_array
+from semdecode.storage.digests import content_digest
 from semdecode.storage.inventory import files_in
 from semdecode.text.lines import read_lines
 from semdecode.text.pipeline import language_code, load_pipeline, split_tokens
@@ -105,7 +106,7 @@ class RouterTrainer:
     def _feature_inputs(self) -> list[object]:
         parser = self._recipe.parser
         models = files_in(Path(parser, self._language or "")) if parser and parser != STANZA else []
-        files = map(file_digest, filter(None, [self._word_lists, *models]))
+        files = map(content_digest, filter(None, [self._word_lists, *models]))
         return [self._language, bool(parser), self._conllu and self._conllu.digest, *files]
 
     def _known_words(self, workshop: Workshop, path: SearchPath) -> set[str]:

@@ -75,7 +75,7 @@ class Workshop:
         folder = self.folder / PARTS / part.name
         if folder != part.folder and not is_intact(folder):
             with self._writing(folder) as fresh:
-                shutil.copytree(part.folder, fresh, copy_function=_share, dirs_exist_ok=True)
+                share_files(part.folder, fresh)
         self.parts[step] = read_part(folder)
 
     def publish(self, paths: list[SearchPath], defaults: Sequence[str] | None = None) -> None:
@@ -144,9 +144,13 @@ def check_ours(folder: Path) -> None:
             raise UserError(message, folder) from None
 
 
-def _share(file: str, copy: str) -> None:
-    """An ini is never linked, since a user may edit it in one of the two systems."""
-    (shutil.copyfile if file.endswith(".ini") else link_or_copy)(file, copy)
+def share_files(folder: Path, copy: Path) -> None:
+    """Copy a system or a part by hard links, except for what changes: the lock, and the inis that a user may edit."""
+
+    def share(file: str, name: str) -> None:
+        (shutil.copyfile if file.endswith((".ini", MANIFEST)) else link_or_copy)(file, name)
+
+    shutil.copytree(folder, copy, ignore=shutil.ignore_patterns(_MARK), copy_function=share, dirs_exist_ok=True)
 
 
 def _remove_if_unused(folder: Path) -> None:

@@ -21,7 +21,7 @@ from semdecode.folder.manifest import (
     model_step,
     read_manifest,
 )
-from semdecode.folder.parts import Part, check_part, is_intact, read_part
+from semdecode.folder.parts import Part, is_intact, read_part
 
 
 class SystemFolder:
@@ -37,9 +37,7 @@ class SystemFolder:
     def part(self, step: str) -> Part:
         if step not in self._parts:
             folder = self._inside(self._root / PARTS / self.manifest.parts[step])
-            if self._checks:
-                check_part(folder)
-            self._parts[step] = read_part(folder)
+            self._parts[step] = read_part(folder, self._checks)
         return self._parts[step]
 
     def choose(self, path: str = "auto") -> SearchPath:

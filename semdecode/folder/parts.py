@@ -45,16 +45,13 @@ def seal_part(folder: Path, facts: Facts) -> None:
     (folder / _RECORD).write_text(json.dumps(record, indent=1) + "\n", "utf-8")
 
 
-def read_part(folder: Path) -> Part:
-    return Part(folder, _read_record(folder)["facts"])
-
-
-def check_part(folder: Path) -> None:
-    """Kernels take a part's files on trust. Its inis are parsed with care, so a user may edit those."""
+def read_part(folder: Path, checks: bool = False) -> Part:
+    """Kernels take a part's files on trust, hence `checks`. Inis are parsed with care, so users may edit those."""
     record = _read_record(folder)
     record["files"] = {name: size for name, size in record["files"].items() if not name.endswith(".ini")}
-    if damaged := _damaged(folder, record):
+    if checks and (damaged := _damaged(folder, record)):
         raise UserError("is missing or damaged; copy the system again, or run its `semdecode train` again", damaged)
+    return Part(folder, record["facts"])
 
 
 def is_intact(folder: Path) -> bool:

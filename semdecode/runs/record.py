@@ -6,8 +6,8 @@ from pathlib import Path
 
 from moses_wrappers.child import find_program
 from semdecode import __version__
-from semdecode.assembly.inputs import file_digest
 from semdecode.runs.reading import ExperimentFile
+from semdecode.storage.digests import content_digest
 
 _LIBRARIES = "numpy numba llvmlite scipy scikit-learn gensim nltk sacrebleu sacremoses stanza distributed"
 
@@ -22,5 +22,5 @@ def provenance(file: ExperimentFile, moses: str | None) -> dict[str, object]:
         "seed": file.experiment.seed,
         "experiment": file.experiment.model_dump(mode="json"),
         "moses": moses,
-        "inputs": {str(path): file_digest(path) for path in inputs},
+        "inputs": {str(path): content_digest(path) for path in inputs},
     }

@@ -1,11 +1,11 @@
 """The speech stage of an experiment: each learner against the recogniser's best hypothesis."""
 
 import json
-import shutil
 from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from semdecode.assembly.workshop import share_files
 from semdecode.evaluation.results import evaluate
 from semdecode.folder.parts import Facts, Part
 from semdecode.runs.experiment import SYSTEM
@@ -46,7 +46,7 @@ def _trained(run: "Run", plan: SpeechPlan, learner: Learner) -> Part:
     section, seed = plan.section, run.experiment.seed
 
     def build(folder: Path) -> Facts:
-        system = shutil.copytree(run.system.folder, folder / SYSTEM)
+        share_files(run.system.folder, system := folder / SYSTEM)
         options = SpeechOptions(learner=learner, k=section.k, seed=seed, threads=run.workers.threads)
         utterances = plan.training.utterances
         record = train_speech(system, utterances, section.references, options, docs=section.docs, moses=run.moses)

@@ -62,7 +62,8 @@ def train_speech(
             describer = _describer(workshop, given, decoder.pipeline, options)
             decoder = replace(decoder, front_end=_front_end(workshop, options))
             settings = {name: value for name, value in asdict(options).items() if name not in ("threads", "parser")}
-            parts = {step: part.name for step, part in workshop.parts.items()}
+            versions = {step: version for step, version in given.versions.items() if step not in STEPS}
+            parts = {step: part.name for step, part in workshop.parts.items()} | versions
             inputs = {
                 "format": FORMAT,
                 "speech": speech.digest(),

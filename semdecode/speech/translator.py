@@ -1,5 +1,6 @@
 """Speech translation from Python."""
 
+import logging
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
@@ -18,6 +19,8 @@ from semdecode.speech.groupwise import Describer, GroupwiseRanker, taggers_for
 from semdecode.speech.learners import load_ranker
 from semdecode.speech.options import SpeechOptions
 from semdecode.speech.record import FEATURES_STEP, FRONT_END_STEP, RANKER_STEP, Record, contents, stored_record
+
+_log = logging.getLogger(__name__)
 
 
 class SpeechTranslation(NamedTuple):
@@ -76,6 +79,8 @@ def load_speech(
     record = stored_record(system)
     if rerank and record is None:
         raise UserError("has no reranker; train one with `semdecode speech train`, or give --no-rerank", system)
+    if k and not rerank:
+        _log.warning("--no-rerank translates the best hypothesis alone, so --k has no effect")
     front_end = load_front_end(contents(system, FRONT_END_STEP), threads) if record and record.front_end else None
     with ExitStack() as stack:
         decoder = open_decoder(system, path=path, genre=genre, context_lm=context_lm, moses=moses, threads=threads)
@@ -84,6 +89,8 @@ def load_speech(
         translator = SpeechTranslator(decoder, None, 1, 1)
         if rerank and record and record.used:
             describer = Describer(decoder.pipeline)
+            if record.learner == "best" and parser:
+                _log.warning("this reranker has no tag features, so --parser has no effect")
             if record.learner != "best":
                 taggers = taggers_for(decoder.pipeline, parser)
                 describer = Describer(decoder.pipeline, load_resources(contents(system, FEATURES_STEP), taggers))

@@ -38,7 +38,7 @@ def file_stamp(path: Path) -> Stamp:
     return Stamp(found.st_dev, found.st_ino, found.st_size, found.st_mtime_ns, found.st_ctime_ns)
 
 
-def content_digest(path: Path, notes: Path) -> str:
+def content_digest(path: Path, notes: Path | None = None) -> str:
     """The SHA-256 of a file, from the folder `notes` if it is known there."""
     return _remembered(_sha256, path, notes)
 

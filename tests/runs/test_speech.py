@@ -31,6 +31,9 @@ def test_a_speech_experiment_runs_once(data, capsys, caplog):
     rows = {cells[1].strip(): cells[2] for line in results.splitlines() if len(cells := line.split("|")) > 2}
     assert float(rows["best"].strip(" †")) > float(rows["no-rerank"]) + 10
     assert "Él" not in (data / "out/speech/said/best.txt").read_text("utf-8")
+    lms = {file.stat().st_ino for file in (data / "out").rglob("parts/lm-*/*.binary")}
+    inis = [file.stat().st_ino for file in (data / "out").rglob("parts/phrase-model-*/moses.ini")]
+    assert len(lms) == 1 and len(set(inis)) == 2
     caplog.clear()
     assert main(["run", str(file)]) == 0
     assert capsys.readouterr().out == results and "speech-best: up to date" in caplog.text

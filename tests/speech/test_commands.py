@@ -192,3 +192,17 @@ def test_the_documented_example_runs(own, tmp_path, monkeypatch):
     names = {}
     exec(re.findall(r"```python\n(.*?)```", (ROOT / "docs" / "speech.md").read_text("utf-8"), re.DOTALL)[0], names)
     assert names["record"].gain > 0 and bleu([result.text for result in names["results"]]) > 70
+
+
+def test_training_is_repeated_after_an_ini_is_edited(speech, own):
+    before, ini = SystemFolder(own).manifest.parts, SystemFolder(own).ini("phrase")
+    ini.write_text(re.sub(r"(?m)^WordPenalty0=.*", "WordPenalty0= -0.9", ini.read_text("utf-8")), "utf-8")
+    speech("train", own, *DEV, "--docs", SAMPLE / "dev.doc", "--nbest", 8)
+    after = SystemFolder(own).manifest.parts
+    assert [step for step in before if before[step] != after[step]] == ["speech-ranker"]
+
+
+@pytest.mark.parametrize("flags", [["--k", 3, "--no-rerank"], ["--parser", "stanza"]], ids=str)
+def test_a_flag_that_has_no_effect_is_named(speech, speech_system, tmp_path, caplog, flags):
+    assert len(speech("translate", speech_system, "--asr", written(tmp_path / "a.plf", LATTICES), *flags)) == 4
+    assert f"{flags[0]} has no effect" in caplog.text
