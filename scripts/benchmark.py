@@ -159,9 +159,13 @@ class Benchmark:
 
     def semantics(self, system: Path, text: Path) -> None:
         """Our side includes tokenising and restoring the raw text; Moses2 gets tokens."""
-        model, lines = self.out / "plain", read_lines(text.read_bytes())
-        if not model.exists():
-            run([*OURS, "export", system, "--path", "phrase", "--filter", text, "--out", model])
+
+        def exported(path: str) -> Path:
+            if not (folder := self.out / f"plain-{path}").exists():
+                run([*OURS, "export", system, "--path", path, "--filter", text, "--out", folder])
+            return folder
+
+        model, lines = exported("phrase"), read_lines(text.read_bytes())
         (model / "moses2.ini").write_text(probing_ini((model / "moses.ini").read_text(), self.bin, model))
         tokens = read_lines((model / "input.txt").read_bytes())
         words = sum(len(line.split()) for line in tokens[1:])
@@ -173,6 +177,8 @@ class Benchmark:
         peer, whole = timed([self.bin / "moses2", "-f", model / "moses2.ini", *cube(400)], tokens)
         print_head("Program", "Words per CPU second", "Ratio", "Whole process, CPU seconds")
         print_row("Moses2, plain model, pop limit 400", f"{peer:,.0f}", "", f"{whole:.1f}")
+        chart_speed, whole = timed([self.bin / "moses2", "-f", exported("chart") / "moses.ini"], tokens)
+        print_row("Moses2, plain chart model", f"{chart_speed:,.0f}", f"{chart_speed / peer:.1f}x", f"{whole:.1f}")
         for flags in SEMANTIC_FLAGS:
             speed, whole = timed([*OURS, "translate", system, "--threads", 1, *flags.split()], lines)
             print_row(f"`translate {flags}`", f"{speed:,.0f}", f"{speed / peer:.1f}x", f"{whole:.1f}")

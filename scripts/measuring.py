@@ -17,6 +17,8 @@ from typing import IO, cast
 OURS = [sys.executable, "-m", "semdecode"]
 Arguments = Sequence[object]
 
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # an installed package has its bytecode
+
 
 @dataclass(frozen=True)
 class Usage:

@@ -16,6 +16,7 @@ from typing import Any
 import numpy as np
 from fisher_lists import K, Lists, load_lists
 from matplotlib.figure import Figure
+from measuring import print_head, print_row
 from numpy.typing import NDArray
 
 from semdecode.evaluation.bleu import LENGTH, REFERENCE_LENGTH, corpus_bleu
@@ -79,9 +80,10 @@ def choose(ranker: Ranker, lists: Lists) -> NDArray[Any]:
 
 
 def print_table(title: str, header: Sequence[object], rows: Iterable[Sequence[object]]) -> None:
-    print(f"\n### {title}\n")
-    for row in (header, ["---"] * len(header), *rows):
-        print("|", " | ".join(f"{cell:.2f}" if isinstance(cell, float) else str(cell) for cell in row), "|")
+    print(f"\n### {title}")
+    print_head(*map(str, header))
+    for row in rows:
+        print_row(*(f"{cell:.2f}" if isinstance(cell, float) else cell for cell in row))
 
 
 def print_learners(settings: list[Setting]) -> None:

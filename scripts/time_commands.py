@@ -17,15 +17,18 @@ import sys
 import urllib.request
 import xmlrpc.client
 from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
 from measuring import OURS, Arguments, as_bytes, cpu_seconds, print_head, print_row, run
+from moses_pipeline import MosesPipeline, child_seconds
 
 from semdecode.text.lines import read_lines
 
 PAIRS, SENTENCES = 2000, 200  # the usual amounts; ten times as many pairs train the system that the other rows use
 FEWEST_LESSONS = 5  # one lattice trains no reranker
+FEWEST_FOR_GIZA = 100
 BASELINE = ["--paths", "phrase", "--genres", "none", "--no-context-lm"]
 ONE_THREAD = ["--threads", 1]
 PYTHON = "import semdecode, sys; system = semdecode.load(sys.argv[1], threads=1)\n"
@@ -79,6 +82,17 @@ class Commands:
         named = [word for pair in zip(names, [*files, *languages.split()], strict=True) for word in pair]
         return self.ours("train", *named, *flags, *ONE_THREAD, "--out", self.fresh(f"{name}-{pairs}"))
 
+    def train_with_moses(self, pairs: int) -> float:
+        pairs = max(pairs, FEWEST_FOR_GIZA)
+        texts, dev = self.sides("train.{}.gz", pairs), self.sides("dev.{}", -(-pairs // 100))
+        return child_seconds(partial(MosesPipeline(self.bin, self.fresh("pipeline")).train, texts, dev))
+
+    def tune_with_moses(self, count: int) -> float:
+        if not (ini := self.out / f"moses-{10 * PAIRS}" / "moses.ini").exists():
+            self.export(10 * PAIRS)
+        moses = MosesPipeline(self.bin, self.fresh("pipeline"))
+        return child_seconds(partial(moses.tune, ini, self.sides("newstest2012.{}", count), 3))
+
     def tune(self, count: int) -> float:
         source, target = self.sides("newstest2012.{}", count)
         texts = ["--source", source, "--target", target]
@@ -116,6 +130,12 @@ class Commands:
     def evaluate(self, count: int, *flags: object) -> float:
         reference = self.sides("newstest2012.{}", count)[1]
         return self.ours("evaluate", *self.outputs(count), "--reference", reference, *flags, *ONE_THREAD)
+
+    def evaluate_with_moses(self, count: int) -> float:
+        """Only four of our metrics, with no test of significance."""
+        metrics = [word for name in ("BLEU", "TER", "WER", "PER") for word in ("--sctype", name)]
+        files = ["--reference", self.sides("newstest2012.{}", count)[1]]
+        return sum(run([self.bin / "evaluator", *metrics, *files, "--candidate", f]).cpu for f in self.outputs(count))
 
     def experiment(self, count: int) -> float:
         files = [self.system, *self.sides("dev.{}", -(-count // 10)), *self.sides("newstest2012.{}", count)]
@@ -166,9 +186,10 @@ class Commands:
         def lines(name: str, seconds: Timer, usual: int = SENTENCES) -> Row:
             return Row(name, usual, "lines", seconds)
 
-        yield Row("`train`, phrase path alone", PAIRS, "pairs", lambda n: self.train("baseline", n, BASELINE))
+        pipeline = ("GIZA++ and the scripts", self.train_with_moses)
+        yield Row("`train`, phrase path alone", PAIRS, "pairs", lambda n: self.train("baseline", n, BASELINE), pipeline)
         yield Row("`train`", PAIRS, "pairs", lambda n: self.train("default", n, []))
-        yield lines("`tune --rounds 3`", self.tune, 50)
+        yield Row("`tune --rounds 3`", 50, "lines", self.tune, ("mert-moses.pl", self.tune_with_moses))
         yield Row("`inspect`", PAIRS, "pairs", lambda n: self.ours("inspect", self.out / f"default-{n}"))
         yield Row("`export`", PAIRS, "pairs", self.export)
         moses2 = ("Moses2", lambda n: self.first_load([self.bin / "moses2"], n))
@@ -185,7 +206,7 @@ class Commands:
         yield lines("Python, `nbest` of 10", lambda n: self.python(n, "list(map(system.nbest, sys.stdin))"))
         yield lines("`serve`, a JSON request each", lambda n: self.serve(n, ask_json))
         yield lines("`serve`, an XML-RPC call each", lambda n: self.serve(n, ask_rpc))
-        yield lines("`evaluate`, two systems", self.evaluate)
+        yield Row("`evaluate`, two systems", SENTENCES, "lines", self.evaluate, ("evaluator", self.evaluate_with_moses))
         report = ["--metrics", "bleu", "--report", self.out / "report.html"]
         yield lines("`evaluate --metrics bleu --report`", lambda n: self.evaluate(n, *report))
         yield lines("`combine`, two systems", lambda n: self.ours("combine", *self.outputs(n), *ONE_THREAD))
