@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from moses_wrappers.errors import UserError
 from moses_wrappers.ini_writer import edited_ini, ini_with_weights
-from moses_wrappers.model import ModelSpec, Weights
+from moses_wrappers.model import Weights
 from moses_wrappers.settings import read_settings
 from semdecode.assembly.fitting import TUNING_POP_LIMITS, Fitter, write_ini
 from semdecode.assembly.genre_inis import GenreInis
@@ -24,7 +24,7 @@ from semdecode.genres.engine import PooledEngine
 from semdecode.genres.topics import load_topics
 from semdecode.genres.weights import Freedom, GenreFit, GenreJob, confirmed, tune_genre
 from semdecode.storage.arrays import save_array
-from semdecode.tuning.loop import by_feature, measure_counts, tune
+from semdecode.tuning.loop import as_vector, by_feature, measure_counts, tune
 
 POOLED_ROUNDS = 4  # at most; they start from tuned weights
 FEWEST_IN_PAPER = 200  # dev sentences; in the paper's form a genre with fewer gets the general model
@@ -95,8 +95,7 @@ class GenreFitter:
         with closing(self.engine(part, self._dev.lines, *self._tuning_flags())) as engine:
             report = partial(_log.info, "%s genres, %s", self._path)
             tuning = tune(engine, self._dev.lines, self._dev.references, options, report)
-            spec = ModelSpec(tuple(engine.features))
-            untuned, shared = (np.array(spec.flatten(weights)) for weights in (engine.weights, tuning.best.weights))
+            untuned, shared = (as_vector(engine.features, each) for each in (engine.weights, tuning.best.weights))
             fit = GenreFit(tuning.pool, self._genres, Freedom.of(engine.features), options, self._fitter.workers)
             fitted = fit.weights(shared, np.ones(len(self._genres), np.bool_))
             for genre in range(len(self._topics)):

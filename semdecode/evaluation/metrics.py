@@ -16,7 +16,6 @@ from semdecode import __version__
 from semdecode.evaluation.error_rates import count_errors, error_rate, position_independent_errors, word_errors
 from semdecode.evaluation.meteor import Meteor
 from semdecode.evaluation.nist import Nist, corpus_nist
-from semdecode.evaluation.ter import count_edits
 from semdecode.evaluation.words import split_words
 
 Counts = NDArray[np.float64]
@@ -87,6 +86,8 @@ def _error_rate(label: str, errors: Callable[[list[str], list[str]], int], setti
 
 def _ter(setting: Setting) -> Metric:
     """sacreBLEU's words and numbers. Our kernel counts the edits, since its own count takes most of an evaluation."""
+    from semdecode.evaluation.ter import count_edits  # and Numba with it
+
     ter = TER()
     count = partial(count_errors, count_edits, lambda text: ter.tokenizer(text).split())
     return replace(_sacrebleu("TER", ter, setting, higher_is_better=False), count=count)

@@ -11,9 +11,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from moses_wrappers.engine import Engine
-from moses_wrappers.model import Feature, ModelSpec, Weights, WordPenalty
+from moses_wrappers.model import Feature, Weights, WordPenalty
 from semdecode.decoder.engine import open_engine
-from semdecode.tuning.loop import by_feature, measure_bleu, tune
+from semdecode.tuning.loop import as_vector, by_feature, measure_bleu, tune
 from semdecode.tuning.optimising import cross_validated, optimise
 from semdecode.tuning.options import TuningOptions
 from semdecode.tuning.pool import Pool, Vector
@@ -66,7 +66,7 @@ def shrunk_weights(
     engine: Engine, lines: Sequence[str], references: Sequence[Sequence[str]], pool: Pool, options: TuningOptions
 ) -> Weights:
     """From the engine's weights, as far towards those that fit the lists of these lines as can be trusted."""
-    start = _vector(engine)
+    start = as_vector(engine.features, engine.weights)
     fitted = fit_genre(pool, start, Freedom.of(engine.features), options)
     return by_feature(engine.features, confirmed(engine, lines, references, start, fitted))
 
@@ -112,7 +112,7 @@ def tune_genre(
     """The whole tuning loop for one genre: its weights, and the cross-validated counts of its sentences."""
     with closing(open_engine(job.arguments, moses, options.threads, full_lists=True)) as engine:
         tuning = tune(engine, job.lines, job.references, options)
-    start, free = _vector(engine), Freedom.of(engine.features)
+    start, free = as_vector(engine.features, engine.weights), Freedom.of(engine.features)
 
     def fit(sentences: NDArray[np.bool_]) -> Vector:
         pool = tuning.pool.select(sentences)
@@ -124,10 +124,6 @@ def tune_genre(
         shrunk_weights(engine, job.lines, job.references, tuning.pool, options) if shrinks else tuning.best.weights
     )
     return weights, cross_validated(len(job.lines), lambda sentences: tuning.pool.chosen_counts(fit(sentences)))
-
-
-def _vector(engine: Engine) -> Vector:
-    return np.array(ModelSpec(tuple(engine.features)).flatten(engine.weights))
 
 
 def _towards(start: Vector, fitted: Vector, sentences: int, half_trust: int) -> Vector:

@@ -3,6 +3,8 @@
 import functools
 import logging
 from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
 from typing import Any
 
 from numba.core.caching import FunctionCache, NullCache
@@ -29,18 +31,21 @@ class _MachineCode(FunctionCache):  # type: ignore[misc]
         try:
             return self._load_overload(signature, context)
         except Exception:  # a damaged file can raise anything
-            self._write(self.flush)
+            self._discard()
             return None
 
     def save_overload(self, signature: Any, compiled: Any) -> None:
-        self._write(super().save_overload, signature, compiled)
-
-    def _write(self, write: Callable[..., None], *arguments: Any) -> None:
         try:
-            write(*arguments)
-        except OSError:
-            self.disable()
+            super().save_overload(signature, compiled)
+        except Exception:  # a full disk, or a damaged index that could not be removed
+            self._discard()
             _warn_of_slow_start()
+
+    def _discard(self) -> None:
+        """Numba writes the index first. If the code did not follow, it could name an old file of another signature."""
+        for file in Path(self.cache_path).glob(f"{self._impl.filename_base}.*"):
+            with suppress(OSError):
+                file.unlink()
 
 
 @functools.cache

@@ -1,6 +1,5 @@
 """Word translation probabilities: the relative frequencies of links (Koehn, Och and Marcu 2003)."""
 
-from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -9,9 +8,7 @@ from numpy.typing import NDArray
 from semdecode.decoder.tables.index import find_slot
 from semdecode.kernels.hashing import EMPTY_KEY, extend_key
 from semdecode.kernels.jit import inline, kernel
-from semdecode.storage.atomic import write_lines
 from semdecode.storage.sorting import Resources, sort_blocks
-from semdecode.text.vocabulary import Vocabulary
 from semdecode.training.bitext import Batch, Bitext
 
 NULL = -1
@@ -46,15 +43,6 @@ def count_word_tables(bitext: Bitext, resources: Resources) -> WordTables:
     words = np.column_stack((keys >> 32, keys & 0xFFFFFFFF)).astype(np.int32)
     shares = [counts / np.bincount(given, counts)[given] for given in words.T[::-1]]
     return WordTables(words + np.int32(NULL), _rounded(np.column_stack(shares)))
-
-
-def write_word_tables(tables: WordTables, source: Vocabulary, target: Vocabulary, folder: Path) -> None:
-    """Write Moses's lex.e2f, with lines `f e w(f|e)`, and lex.f2e, with lines `e f w(e|f)`."""
-    spellings = [*source, "NULL"], [*target, "NULL"]
-    for side, name in enumerate(("lex.e2f", "lex.f2e")):
-        rows = zip(tables.words[:, side], tables.words[:, 1 - side], tables.probabilities[:, side], strict=True)
-        predicted, given = spellings[side], spellings[1 - side]
-        write_lines(folder / name, (f"{predicted[a]} {given[b]} {p:.{_DECIMALS}f}" for a, b, p in rows))
 
 
 @inline

@@ -66,7 +66,7 @@ def tune(
     if not tuneable.any():
         raise UserError("no weight of the model is tuneable; remove tuneable=false from a feature")
     rng = np.random.default_rng(options.seed)
-    weights = np.array(ModelSpec(tuple(engine.features)).flatten(engine.weights), np.float64)
+    weights = as_vector(engine.features, engine.weights)
     bleu, pool = _decode(engine.with_weights({}), lines, references, options.nbest_size)
     curve = [Round(0, engine.weights, bleu, 0)]
     report(curve[-1])
@@ -127,6 +127,10 @@ def _lists(engine: Engine, lines: Sequence[str], references: Sequence[Sequence[s
         firsts.append(counts[0])
         lists.append((nbest.features, counts[: len(nbest.texts)]))
     return 100 * corpus_bleu(np.array(firsts)), Pool.of(lists)
+
+
+def as_vector(features: Sequence[Feature], weights: Weights) -> Vector:
+    return np.array(ModelSpec(tuple(features)).flatten(weights), np.float64)
 
 
 def by_feature(features: Sequence[Feature], weights: Vector) -> Weights:

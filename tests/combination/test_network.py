@@ -10,7 +10,7 @@ texts = st.lists(st.sampled_from("abcde"), max_size=9).map(" ".join)
 
 def test_a_block_is_shifted_to_where_the_backbone_has_it():
     found = align(["at", "night", "the", "big", "cat", "eats", "fish"], ["the", "cat", "eats", "meat", "at", "night"])
-    assert found == (["the", "cat", "eats", "fish", "at", "night"], [[], ["big"], [], [], [], [], []], 3)
+    assert found == (["the", "cat", "eats", "fish", "at", "night"], [[], ["big"], [], [], [], [], []])
 
 
 @given(st.lists(texts, min_size=2, max_size=4))

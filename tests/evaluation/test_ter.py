@@ -35,8 +35,13 @@ def test_edits_are_sacrebleus(count, longest, kinds):
 
 
 def test_an_alignment_uses_each_word_once_and_costs_no_more_than_its_edits():
-    for words, reference in pairs(100, 70, [3, 30]):
-        placed, inserted, edits = align(words, reference)
+    for words, reference in pairs(100, 24, [3, 30]):
+        (placed, inserted), edits = align(words, reference), count_edits(words, reference)
         surplus = [word for before in inserted for word in before]
         assert sorted([*filter(None, placed), *surplus]) == sorted(words)
         assert len(surplus) + sum(own != wanted for own, wanted in zip(placed, reference, strict=True)) <= edits
+
+
+def test_a_hypothesis_that_lacks_a_long_part_is_placed():
+    reference = [f"w{number}" for number in range(100)]
+    assert align(reference[60:], reference).placed == [None] * 60 + reference[60:]

@@ -58,11 +58,12 @@ def test_a_damaged_file_of_compiled_code_is_replaced(kernels, suffix):
 
 @pytest.mark.skipif(sys.platform == "win32", reason="there is no limit on the size of files")
 def test_a_full_disk_costs_only_the_saving(kernels):
-    limit = "import resource\nresource.setrlimit(resource.RLIMIT_FSIZE, (100, 100))\n"
+    limit = "import resource\nresource.setrlimit(resource.RLIMIT_FSIZE, (2000, 2000))\n"
     (kernels / "caller.py").write_text(limit + CALLER)
     result = run(kernels, PYTHONDONTWRITEBYTECODE="1")
     assert result.stdout == "1 0\n"
     assert result.stderr.count("NUMBA_CACHE_DIR") == 1
+    assert not list((kernels / "__pycache__").iterdir())  # the index fits, but must not outlast the code that it names
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="the home folder is found another way")

@@ -12,7 +12,7 @@ from semdecode.training.bitext import Bitext
 from semdecode.training.link_files import read_alignments
 from semdecode.training.phrase_tables import PHRASE_TABLE, REORDERING_TABLE, train_phrase_tables
 from semdecode.training.reordering import ReorderingModel
-from semdecode.training.word_tables import count_word_tables, write_word_tables
+from semdecode.training.word_tables import count_word_tables
 
 
 @pytest.fixture(scope="module")
@@ -43,9 +43,11 @@ def assert_same_table(folder, golden, is_filtered=False, has_fractions=False):
 
 def test_word_tables(goldens, bitext, tmp_path):
     tables = count_word_tables(bitext, Resources(tmp_path, 1 << 20))
-    write_word_tables(tables, bitext.source.vocabulary, bitext.target.vocabulary, tmp_path)
-    for name in ("lex.e2f", "lex.f2e"):
-        assert sorted(read_lines(tmp_path / name)) == sorted(read_lines(goldens / "training" / name))
+    spellings = [*bitext.source.vocabulary, "NULL"], [*bitext.target.vocabulary, "NULL"]
+    for side, name in enumerate(("lex.e2f", "lex.f2e")):
+        rows = zip(tables.words[:, side], tables.words[:, 1 - side], tables.probabilities[:, side], strict=True)
+        lines = [f"{spellings[side][word]} {spellings[1 - side][given]} {p:.7f}" for word, given, p in rows]
+        assert sorted(lines) == sorted(read_lines(goldens / "training" / name))
 
 
 @pytest.mark.parametrize("name", ["phrase-table.gz", "phrase-table.good-turing.gz"])

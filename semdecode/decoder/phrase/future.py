@@ -62,7 +62,7 @@ def _usual_jump_cost(job: Job, spans: Spans) -> float:
     total, count = 0.0, 0
     for start in range(job.source.length):
         span = spans.starting_at[start]
-        if span and span.options.count > 0:
+        if span and span.options.future > -math.inf:
             best, jumping = span.options.best, -math.inf
             for backward in range(min(1, job.model.backward.count - 1), job.model.backward.count):
                 jumping = max(jumping, best[situation_of(backward, MUST_JUMP)])

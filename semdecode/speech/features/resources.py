@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from moses_wrappers.errors import UserError
+from semdecode.folder.manifest import LaterFormatError
 from semdecode.lm.load import load_lm
 from semdecode.lm.probing import ProbingModel
 from semdecode.speech.features.tags import Taggers
@@ -68,7 +69,7 @@ def load_resources(folder: Path, taggers: Taggers | None = None) -> Resources:
     try:
         record = json.loads((folder / RECORD).read_bytes())
         if record["format"] != FORMAT:
-            raise UserError(f"has format {record['format']}, which this release does not know; upgrade it", folder)
+            raise LaterFormatError(f"format {record['format']}", folder)
         tagged, quartiles = record["tagged"], np.array(record["quartiles"], float).reshape(len(ORDERS), 3).tolist()
     except (OSError, ValueError, KeyError, TypeError):
         raise UserError("is missing or damaged; train the reranker again", folder / RECORD) from None

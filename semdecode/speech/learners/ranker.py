@@ -15,6 +15,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from moses_wrappers.errors import UserError
+from semdecode.folder.manifest import LaterFormatError
 from semdecode.speech.learners.settings import Settings
 from semdecode.storage.arrays import load_array, save_array
 from semdecode.storage.atomic import atomic_folder, write_lines
@@ -86,7 +87,7 @@ def load_ranker(folder: Path, names: Sequence[str] | None = None) -> Ranker:
     try:
         record = json.loads((folder / _RECORD).read_bytes())
         if record["format"] != FORMAT:
-            raise UserError(f"has format {record['format']}, which this release does not know; upgrade it", folder)
+            raise LaterFormatError(f"format {record['format']}", folder)
         space = Space(*(load_array(folder, name) for name in Space._fields))
         expansion = Expansion(load_array(folder, "landmarks"), load_array(folder, "weights"), float(record["bias"]))
         settings = Settings(**record["settings"])
