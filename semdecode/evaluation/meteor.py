@@ -10,6 +10,7 @@ from bisect import bisect_left
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from itertools import pairwise
+from math import fsum
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -96,16 +97,13 @@ class Meteor:
     def _row(self, words: list[str], reference: list[str]) -> tuple[float, ...]:
         links = align(words, reference, self._stems.__getitem__)
         weights, reference_weights = self._weights(words), self._weights(reference)
-        matched = reference_matched = 0.0
-        chunks = 0
-        for at, to in links.items():
-            quality = 1.0 if words[at] == reference[to] else self._parameters.stem_weight
-            matched += quality * weights[at]
-            reference_matched += quality * reference_weights[to]
-            chunks += links.get(at - 1) != to - 1
+        quality = {at: 1.0 if words[at] == reference[to] else self._parameters.stem_weight for at, to in links.items()}
+        matched = fsum(quality[at] * weights[at] for at in links)
+        reference_matched = fsum(quality[at] * reference_weights[to] for at, to in links.items())
+        chunks = sum(links.get(at - 1) != to - 1 for at, to in links.items())
         if chunks == 1 and len(links) == len(words) == len(reference):
             chunks = 0  # as in METEOR 1.5, so that a perfect translation scores 1
-        return matched, sum(weights), reference_matched, sum(reference_weights), chunks, len(links)
+        return matched, fsum(weights), reference_matched, fsum(reference_weights), chunks, len(links)
 
     def _weights(self, words: list[str]) -> list[float]:
         delta = self._parameters.delta

@@ -18,6 +18,7 @@ from semdecode.parallel import ordered_map
 from semdecode.storage.records import SORT_BYTES_PER_RECORD, Records, sort_records
 
 _FAN_IN = 48
+_FILE_BUFFER = 1 << 13  # Python 3.14 would take 16 times as much, for each run
 _CUTS_PER_MAPPING = 32
 _FEWEST_RECORDS = 1 << 10
 _LONGEST_RUN = 1 << 22  # longer ones only cost cache misses
@@ -100,7 +101,7 @@ class _Run:
         self.size = 0
         samples = []
         with ExitStack() as on_error:
-            self.file = on_error.enter_context(tempfile.TemporaryFile(dir=resources.scratch))
+            self.file = on_error.enter_context(tempfile.TemporaryFile(buffering=_FILE_BUFFER, dir=resources.scratch))
             for block in blocks:
                 self.spacing = min(_capacity(block, resources) // 4, _LARGEST_BLOCK) // 32
                 samples.append(block[-self.size % self.spacing :: self.spacing].copy())

@@ -1,7 +1,6 @@
 import csv
 import math
 
-import kenlm
 import numpy as np
 import pytest
 from hypothesis import given, settings
@@ -71,6 +70,7 @@ def test_corpus_features_by_hand(folder):
 
 
 def test_fluency_is_kenlm_s(folder):
+    kenlm = pytest.importorskip("kenlm")
     found = black_box("el gato el sol", "the cat", features.load_resources(folder))
     for first, side, text in ((1009, "source", "el gato el sol"), (1012, "target", "the cat")):
         lm = kenlm.Model(str(folder / f"{side}.lm"))
@@ -86,6 +86,7 @@ def test_tags_come_from_the_parser(parser_folder, tmp_path):  # noqa: F811
     source, target = (parse.tags for parse in taggers.source.parse_many(map(str.split, lines)))
     shares = [tags.count(tag) / len(tags) for tags in (source, target) for tag in ("NOUN", "VERB")]
     check(found, 1088, [*shares, shares[0] / shares[2]])
+    kenlm = pytest.importorskip("kenlm")
     check(found, 1086, [kenlm.Model(str(tmp_path / "tags.lm")).score(" ".join(target)) * math.log(10)])
     with pytest.raises(UserError, match="give the same --parser"):
         features.load_resources(tmp_path)
