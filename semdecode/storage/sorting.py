@@ -7,9 +7,10 @@ of them at the same keys and sorting each slice anew, which fits in the processo
 import tempfile
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack
+from io import BufferedRandom
 from itertools import pairwise
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -101,7 +102,8 @@ class _Run:
         self.size = 0
         samples = []
         with ExitStack() as on_error:
-            self.file = on_error.enter_context(tempfile.TemporaryFile(buffering=_FILE_BUFFER, dir=resources.scratch))
+            file = on_error.enter_context(tempfile.TemporaryFile(buffering=_FILE_BUFFER, dir=resources.scratch))
+            self.file = cast(BufferedRandom, file)
             for block in blocks:
                 self.spacing = min(_capacity(block, resources) // 4, _LARGEST_BLOCK) // 32
                 samples.append(block[-self.size % self.spacing :: self.spacing].copy())

@@ -50,6 +50,13 @@ def test_sentence_markers_in_the_text_are_unknown_words(tmp_path):
     assert sorted(nbest.unknown_words) == ["</s>", "<s>"]
 
 
+@pytest.mark.parametrize("word", ["[X][X]", "[X][S]", "[X]", "[S]"])
+def test_a_word_that_is_spelt_like_a_gap_or_label_is_unknown(tmp_path, word):
+    engine = random_chart_model(2).engine(tmp_path)
+    found, expected = (decode(engine, f"{unknown} a {unknown} b c {unknown}") for unknown in (word, "zz"))
+    assert found.texts == [text.replace("zz", word) for text in expected.texts] and found.scores == expected.scores
+
+
 def test_a_forced_translation_competes(tmp_path):
     model = random_chart_model(2)
     model.weights["U"] = [1]
@@ -70,6 +77,9 @@ def test_no_parse_gives_no_translation(tmp_path):
         ((("a", "[X]"), ("u", "[NP]"), []), UnsupportedError, r"labels other than X and S, such as \[NP\]"),
         ((("a", "[X][X]", "[X]"), ("[X][X]", "[X]"), []), UserError, "table0:1: the alignment '' must pair each gap"),
         ((("a", "[X]"), ("[X][X]", "[X]"), [(0, 0)]), UserError, "table0:1: the alignment '0-0' must pair"),
+        ((("a", "[X][X]", "[X]"), ("[S]", "u", "[X]"), [(1, 0)]), UserError, "table0:1: a label such as .X. can only"),
+        ((("[X]", "a", "[X]"), ("[X][X]", "[X]"), [(0, 0)]), UserError, "table0:1: a label such as .X. can only"),
+        ((("a", "[X]"), ("[X][X]|f", "[X]"), []), UserError, "table0:1: the alignment '' must pair each gap"),
         ((("a", "[X]"), ("u",), []), UserError, "table0:1: the source side ends in a label"),
     ],
 )

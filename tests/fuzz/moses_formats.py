@@ -118,12 +118,22 @@ def phrase_table(data, folder):
     toy_batch("-feature-overwrite", f"TM path={table}", "-dl", "3", *LISTS).run(SENTENCES, io.BytesIO())
 
 
-@target(RULES)
-def rule_table(data, folder):
-    table = stored(data, folder, 2, "phrases")
+def chart_batch(rules, folder, *flags):
+    table = stored(rules, folder, 2, "phrases")
     text = INI.replace("Distortion0= 0.3\n", "").replace("Distortion\n", "").replace("lm.arpa", str(TOY / "lm.arpa"))
     chart = saved(text.encode(), folder, "moses.ini")
-    toy_batch("-feature-overwrite", f"TM path={table}", *CHART, *LISTS, ini=chart).run(SENTENCES, io.BytesIO())
+    return toy_batch("-feature-overwrite", f"TM path={table}", *CHART, *LISTS, *flags, ini=chart)
+
+
+@target(RULES)
+def rule_table(data, folder):
+    chart_batch(data, folder).run([*SENTENCES, "[X] la [X][X] verde [S] [X][S]"], io.BytesIO())
+
+
+@target('<s> la [X][X] verde [X] <n translation="[X][X] house||</s>" prob="0.8||0.2">casa [X][S]</n> d&apos; la|x\n')
+def chart_input(data, folder):
+    batch = chart_batch(RULES.encode(), folder, "-xml-input", "exclusive", "-cbp", "10")
+    batch.run(arriving_lines(saved(data, folder), "input"), io.BytesIO())
 
 
 @target(REORDERING)

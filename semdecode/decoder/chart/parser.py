@@ -7,7 +7,7 @@ and no dotted rules need be kept (Sennrich 2014). The work for one start is boun
 import math
 
 from semdecode.decoder.chart.cells import Cell, Cube, Stack, has_label, new_cell
-from semdecode.decoder.chart.rules import LABELS, Rules, Symbols, only_rule, table_rules
+from semdecode.decoder.chart.rules import LABELS, Rules, S, Symbols, X, only_rule, table_rules
 from semdecode.decoder.job import Job
 from semdecode.decoder.options.made import forced_option, unknown_word_option
 from semdecode.decoder.tables.index import ABSENT, find_run, prefetch_run
@@ -122,7 +122,7 @@ def _match_onwards(job: Job, parser: _Parser, path: PathView, match: _Match) -> 
     while match:
         if match.stop < last_stop:
             key = extend_key(match.key, job.source.words.hashes[match.stop])
-            rules = _look_up(job, parser, path, key) if _is_matchable(job, match.stop) else null(Rules)
+            rules = _look_up(job, parser, path, key) if _is_matchable(job, parser.symbols, match.stop) else null(Rules)
             if rules:
                 _extend(job, parser, path, _new_match(job, match, key, match.stop + 1, null(Stack)), rules)
             for label in range(LABELS):
@@ -142,10 +142,12 @@ def _match_gap(job: Job, parser: _Parser, path: PathView, match: _Match, label: 
 
 
 @inline
-def _is_matchable(job: Job, position: int) -> bool:
-    """Inside the sentence, <s> and </s> are unknown words rather than markers."""
+def _is_matchable(job: Job, symbols: Symbols, position: int) -> bool:
+    """Inside the sentence, <s>, </s> and words that are spelt like gaps or labels are unknown words."""
     hashes, last = job.source.words.hashes, job.source.length - 1
-    return position == 0 or position == last or (hashes[position] != hashes[0] and hashes[position] != hashes[last])
+    word = hashes[position]
+    is_symbol = (word == symbols.gaps[X]) | (word == symbols.gaps[S]) | (word == symbols.x_label)
+    return position == 0 or position == last or not (is_symbol or word == hashes[0] or word == hashes[last])
 
 
 @inline

@@ -25,17 +25,19 @@ def convert_table(path: Path, folder: Path, columns: int, kind: Kind, factor_del
 
     def read_word(word: str) -> _Reading:
         # With one factor, Moses reads a|b as a in a phrase table, but keeps it whole in a reordering table.
-        return word.split(factor_delimiter)[0] if factor_delimiter and kind == "phrases" else word, is_label(word), 0
+        word = word.split(factor_delimiter)[0] if factor_delimiter and kind == "phrases" else word
+        return word, is_label(word), is_label(word) and "][" not in word
 
     sides, alignments = (_Strings(read_word), _Strings(read_word)), _Strings(_read_alignment)
     with TableWriter(folder, kind, columns) as writer:
         for block in read_blocks(path):
             rows = parse_rows(block, path, columns, kind)
-            phrases, limits, labels = [], [], []
+            phrases, limits, labels, closing = [], [], [], []
             for strings, spans, lengths in zip(sides, rows.words, rows.lengths, strict=True):
                 words, notes = strings.read(block.data, spans[: lengths.sum()])
                 phrases.append(Phrases(words, np.ascontiguousarray(lengths)))
                 labels.append(label_positions(notes[:, 0], lengths))
+                closing.append(label_positions(notes[:, 1], lengths))
                 limits.append(lengths - (labels[-1] < 0))
             ids = None
             if kind == "phrases":
@@ -47,7 +49,9 @@ def convert_table(path: Path, folder: Path, columns: int, kind: Kind, factor_del
                         " words; expected points such as 0-0, counted from 0, in the field after the scores"
                     )
                     raise UserError(message, path, block.first_line + int(rows.lines[row]))
-                if fault := first_bad_rule(labels[0], labels[1], ids, alignments.clean.vocabulary()):
+                if fault := first_bad_rule(
+                    labels[0], labels[1], closing[0] | closing[1], ids, alignments.clean.vocabulary()
+                ):
                     raise UserError(fault[1], path, block.first_line + int(rows.lines[fault[0]]))
             writer.append(phrases[0], phrases[1], ids)
             writer.scores.append(floored_logs(rows.probabilities))

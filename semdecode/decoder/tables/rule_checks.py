@@ -41,10 +41,19 @@ def label_positions(flags: NDArray[np.int32], lengths: NDArray[np.int64]) -> NDA
 
 
 def first_bad_rule(
-    source: NDArray[np.int64], target: NDArray[np.int64], alignments: NDArray[np.int32], texts: Vocabulary
+    source: NDArray[np.int64],
+    target: NDArray[np.int64],
+    closing: NDArray[np.int64],
+    alignments: NDArray[np.int32],
+    texts: Vocabulary,
 ) -> tuple[int, str] | None:
-    """The row and the fault of the first rule whose gaps do not pair up. The sides are `label_positions`."""
+    """The row and the fault of the first rule whose gaps do not pair up.
+
+    The sides are `label_positions`, and `closing` has those of the labels that can only close a side.
+    """
     rules = np.flatnonzero(source < 0)
+    for row in rules[closing[rules] << 1 != 0][:1]:
+        return int(row), f"a label such as {LABEL} can only end a side; write a gap as {GAP}"
     shapes = list(zip(source[rules].tolist(), target[rules].tolist(), alignments[rules].tolist(), strict=True))
     for shape in dict.fromkeys(shapes):
         if fault := _fault(shape[0], shape[1], texts[shape[2]]):
